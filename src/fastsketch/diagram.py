@@ -1,0 +1,217 @@
+"""The result types. Positions are in the caller's coordinates, and ink in the caller's indices."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+from fastsketch.files import StrPath
+from fastsketch.ink.strokes import Pen, Point, Runs, Stroke
+
+
+class Match(NamedTuple):
+    """One possible name for some ink, with a score from 0 to 1."""
+
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Geometry:
+    """Where a formal outline sits: a box of `size` about `center`, turned clockwise by `angle` radians."""
+
+    center: Point
+    size: Point
+    angle: float = 0.0
+    parameters: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    id: str
+    label: str
+    ink: Runs
+    geometry: Geometry
+    score: float = 1.0
+    alternatives: tuple[Match, ...] = ()
+    """Other labels, best first."""
+    variant: str | None = None
+    pins: tuple[Point, ...] = ()
+    nets: tuple[str, ...] = ()
+    """The net on each pin."""
+    name: str | None = None
+    value: float | None = None
+    """In SI units."""
+    text: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Connector:
+    id: str
+    ink: Runs
+    source: str | None
+    target: str | None
+    route: tuple[Point, ...]
+    """From the source's end to the target's."""
+    heads: int = 1
+    """0: a plain line. 1: a head at the target. 2: a head at both ends."""
+    score: float = 1.0
+    text: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Wire:
+    """All the wire of one net."""
+
+    id: str
+    ink: Runs
+    net: str
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A block of handwriting."""
+
+    id: str
+    ink: Runs
+    owner: str | None = None
+    """The id of the symbol, connector or wire that it labels."""
+    text: str | None = None
+    """None while unread."""
+    score: float = 0.0
+    alternatives: tuple[Match, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    kind: str
+    """A fixed word for programs, such as `open-pin`."""
+    message: str
+    ink: Runs = ()
+    subject: str | None = None
+    """The id of the item that it is about."""
+    alternatives: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SymbolKind:
+    """What a domain knows about one of its labels."""
+
+    label: str
+    pins: tuple[str, ...] = ()
+    """Pin names, in the order of `Symbol.nets`."""
+    variants: tuple[str, ...] = ()
+    spice: str | None = None
+    """For a taught part, its netlist line."""
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The tidy drawing that every view and export shares."""
+
+    symbols: tuple[Symbol, ...]
+    """With tidy geometry and pins."""
+    outlines: Mapping[str, list[Stroke]]
+    """The polylines that draw each symbol, by its id."""
+    connectors: tuple[Connector, ...] = ()
+    """With tidy routes."""
+    wires: tuple[tuple[str, tuple[Point, ...]], ...] = ()
+    """Net and polyline."""
+    junctions: tuple[Point, ...] = ()
+    captions: tuple[tuple[str, Point, str], ...] = ()
+    """Owner's id, centre and text."""
+    text_size: float = 1.0
+
+
+class Rules(Protocol):
+    """What a diagram asks of its domain."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def kinds(self) -> Mapping[str, SymbolKind]: ...
+    def read(self, diagram: Diagram) -> Diagram: ...
+    def tidy(self, diagram: Diagram, style: str) -> Layout: ...
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """What a page of ink means.
+
+    Finding things is quick and reading handwriting is not, so names, values and text are filled in by
+    `read()`. Everything that needs them, such as `problems`, `to_dict` and `export`, calls it.
+    """
+
+    domain: Rules = field(repr=False, compare=False)
+    strokes: Mapping[int, Stroke] = field(repr=False, compare=False)
+    symbols: tuple[Symbol, ...] = ()
+    connectors: tuple[Connector, ...] = ()
+    wires: tuple[Wire, ...] = ()
+    text: tuple[Text, ...] = ()
+    leftover: Runs = ()
+    """Ink that belongs to nothing else: annotations, doodles and stray marks."""
+    doubts: tuple[Problem, ...] = ()
+    """The problems found so far; `problems` has them all."""
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """Text that the user typed, by the id of its item. It overrides handwriting."""
+    pens: Mapping[int, Pen] = field(default_factory=dict, repr=False)
+    is_read: bool = False
+
+    def read(self) -> Diagram:
+        """Return this diagram with its handwriting read, its parts named and its values bound."""
+        return self if self.is_read else self._read
+
+    @cached_property
+    def _read(self) -> Diagram:
+        return self.domain.read(self)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return self.read().doubts
+
+    def tidy(self, style: str = "us") -> Layout:
+        """Return the clean drawing; `style` picks `us` or `iec` circuit symbols."""
+        return self.domain.tidy(self.read(), style)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the diagram as plain JSON data."""
+        read = self.read()
+        items = {
+            "symbols": read.symbols,
+            "connectors": read.connectors,
+            "wires": read.wires,
+            "text": read.text,
+            "problems": read.doubts,
+        }
+        listed = {key: [_plain(asdict(item)) for item in group] for key, group in items.items()}
+        return {"domain": self.domain.name, **listed, "leftover": _plain(read.leftover)}
+
+    def export(self, format: str, **options: Any) -> str | bytes:
+        from fastsketch.formats import export
+
+        return export(self.read(), format, **options)
+
+    def save(self, path: StrPath, **options: Any) -> None:
+        """Write the diagram in the format that the suffix of `path` names."""
+        from fastsketch.formats import save
+
+        save(self.read(), path, **options)
+
+    def _repr_svg_(self) -> str | bytes:
+        return self.export("svg")
+
+
+def ink_id(prefix: str, ink: Runs) -> str:
+    """Name an item after the first of its ink, so that other strokes leave its id alone."""
+    stroke, first, _ = min(ink)
+    return f"{prefix}{stroke}_{first}" if first else f"{prefix}{stroke}"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Match):
+        return value._asdict()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value

@@ -1,0 +1,1 @@
+"""The basic and arrow stencil shapes."""

@@ -1,0 +1,1 @@
+"""Strokes: checking, limits and segments."""

@@ -1,0 +1,1 @@
+"""The live sketch: a log of actions and the diagram that follows from it."""

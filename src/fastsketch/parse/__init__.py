@@ -1,0 +1,1 @@
+"""Finding symbols in connected ink. Nothing here names a domain."""

@@ -1,0 +1,1 @@
+"""Pen events to sketch actions, and the front ends that use them."""

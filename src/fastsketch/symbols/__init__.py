@@ -1,0 +1,1 @@
+"""Features and classifiers for one symbol at a time."""
