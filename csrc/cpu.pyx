@@ -14,4 +14,4 @@ cdef extern from *:
 
 
 def supported_levels():
-    return ["portable"] + ["avx2"] * HAS_AVX2 + ["avx512"] * HAS_AVX512
+    return ["portable"] + (["avx2"] if HAS_AVX2 else []) + (["avx512"] if HAS_AVX512 else [])
