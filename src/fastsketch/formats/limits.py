@@ -1,0 +1,13 @@
+"""The largest files that the readers accept. The limits of one page are in `ink.limits`."""
+
+MAX_FILE_BYTES = 100_000_000
+"""Size of a file, and of all that is unpacked from it."""
+MAX_FILE_POINTS = 10_000_000
+"""Points on all the pages that are read."""
+MAX_PAGES = 10_000
+MAX_NESTING = 200
+"""Depth of XML elements, and of groups in any format."""
+MAX_XML_ELEMENTS = 500_000
+MAX_JSON_VALUES = 8_000_000
+MAX_JSON_CONTAINERS = 2_000_000
+"""Lists and objects in one JSON document."""
