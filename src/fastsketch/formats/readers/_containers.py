@@ -83,7 +83,9 @@ def parse_json(data: bytes) -> Any:
     if data.count(b",") > MAX_JSON_VALUES:
         raise InkError(f"the JSON has more than {MAX_JSON_VALUES:,} values, which is the limit")
     if data.count(b"[") + data.count(b"{") > MAX_JSON_CONTAINERS:
-        raise InkError(f"the JSON has more than {MAX_JSON_CONTAINERS:,} lists and objects, which is the limit")
+        raise InkError(
+            f"the JSON has more than {MAX_JSON_CONTAINERS:,} lists and objects, which is the limit"
+        )
     try:
         return json.loads(data)
     except ValueError as error:

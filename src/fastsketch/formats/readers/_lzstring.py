@@ -18,7 +18,8 @@ def unpack(packed: bytes) -> bytes:
     """Return the UTF-8 text that base64 LZ-String data stands for."""
     if len(packed) > _MAX_PACKED_BYTES:
         raise InkError(f"the compressed scene is over {_MAX_PACKED_BYTES // 10**6} MB, which is the limit")
-    raw = np.frombuffer(base64.b64decode(b"".join(packed.split()).rstrip(b"=") + b"AAA==="), np.uint8)
+    digits = b"".join(packed.split()).rstrip(b"=")
+    raw = np.frombuffer(base64.b64decode(digits + b"A" * (-len(digits) % 4)), np.uint8)
     stream = np.packbits(np.unpackbits(raw), bitorder="little").tobytes()  # Codes come lowest bit first.
     position = 0
 
