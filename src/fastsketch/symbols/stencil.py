@@ -1,0 +1,44 @@
+"""A library of formal shapes, by label."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fastsketch.diagram import Geometry, SymbolKind
+from fastsketch.errors import InkError
+from fastsketch.ink.strokes import Point, Stroke
+from fastsketch.symbols.outlines import Fit, Outline
+
+
+@dataclass(frozen=True, eq=False)
+class Stencil:
+    outlines: Mapping[str, Outline]
+
+    def __getitem__(self, label: str) -> Outline:
+        if label not in self.outlines:
+            raise InkError(f"there is no shape {label!r}; choose from {', '.join(self.outlines)}")
+        return self.outlines[label]
+
+    @property
+    def kinds(self) -> dict[str, SymbolKind]:
+        return {label: SymbolKind(label) for label in self.outlines}
+
+    def outline(
+        self, label: str, geometry: Geometry, variant: str | None = None
+    ) -> tuple[list[Stroke], tuple[Point, ...]]:
+        """Draw a shape: its polylines, outer edge first, and its pins, of which a shape has none."""
+        return self[label].draw(geometry), ()
+
+    def fit(self, label: str, strokes: Sequence[Stroke]) -> Fit:
+        """Fit a shape's position, size, angle and parameters to ink."""
+        return self[label].fit(strokes)
+
+    def templates(self, count: int) -> dict[str, list[list[Stroke]]]:
+        """Return formal drawings of each shape at `count` geometries, as examples for a recogniser."""
+        rng = np.random.default_rng(0)
+        examples = {}
+        for label, outline in self.outlines.items():
+            ways = [outline, *(replace(outline, path=path) for path in outline.also)]
+            examples[label] = [ways[k % len(ways)].draw(outline.sample(rng)) for k in range(count)]
+        return examples
