@@ -7,6 +7,7 @@ strokes = hand.draw(polylines, rng)   # one symbol: (n, 3) strokes, each timed f
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numba
 import numpy as np
@@ -93,7 +94,7 @@ class Hand:
 
     def _split(self, line: Stroke, rng: np.random.Generator) -> list[Stroke]:
         line, cuts = _plan(line, self.lifts, self.overtracing, int(rng.random() * 2**31))
-        return [line[first : last + 1] for first, last in zip(cuts[:-1], cuts[1:], strict=True)]
+        return [line[first : last + 1] for first, last in pairwise(cuts)]
 
     def _joined(self, parts: list[Stroke], rng: np.random.Generator, size: float) -> list[Stroke]:
         joined = parts[:1]

@@ -6,12 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fastsketch.diagram import Diagram, Geometry, Layout, Match, SymbolKind
 from fastsketch.errors import InkError
 from fastsketch.ink.strokes import Point, Stroke
 from fastsketch.parse.stages import Findings, Locator, Region, Structure
+
+if TYPE_CHECKING:
+    from fastsketch.symbols.edits import Edit
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,12 @@ class Domain:
     layout: Callable[[Diagram, str], Layout] = field(repr=False)
     methods: Mapping[str, Callable[..., Locator]] = field(default_factory=dict, repr=False)
     """Makers of the locators that `using` can switch to."""
+    edits: Callable[[str, Sequence[Stroke], Sequence[Stroke]], Edit | None] | None = field(
+        default=None, repr=False
+    )
+    """Given a shape's label, its ink or outline, and new strokes: the edit that they make, if any."""
+    fit: Callable[[str, Sequence[Stroke]], Geometry] | None = field(default=None, repr=False)
+    """Places a label's outline on ink."""
 
     def using(self, method: str, **options: Any) -> Domain:
         """Return this domain with another way of finding symbols, such as one paper's method alone."""

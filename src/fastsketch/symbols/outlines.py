@@ -98,7 +98,7 @@ class Outline:
 
 
 def read_outlines(package: str, name: str, base: Mapping[str, Outline] | None = None) -> dict[str, Outline]:
-    """Read a TOML file with a table of `Outline` fields for each label. `like` may also name one in `base`."""
+    """Read a TOML file with a table of `Outline` fields for each label. `like` may name one in `base`."""
     outlines: dict[str, Outline] = {}
     for label, fields in tomllib.loads((files(package) / name).read_text(encoding="utf-8")).items():
         like = fields.get("like")

@@ -8,7 +8,7 @@ import numpy as np
 from fastsketch.diagram import Geometry, SymbolKind
 from fastsketch.errors import InkError
 from fastsketch.ink.strokes import Point, Stroke
-from fastsketch.symbols.outlines import Fit, Outline
+from fastsketch.symbols.outlines import Outline
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +30,9 @@ class Stencil:
         """Draw a shape: its polylines, outer edge first, and its pins, of which a shape has none."""
         return self[label].draw(geometry), ()
 
-    def fit(self, label: str, strokes: Sequence[Stroke]) -> Fit:
+    def fit(self, label: str, strokes: Sequence[Stroke]) -> Geometry:
         """Fit a shape's position, size, angle and parameters to ink."""
-        return self[label].fit(strokes)
+        return self[label].fit(strokes).geometry
 
     def templates(self, count: int) -> dict[str, list[list[Stroke]]]:
         """Return formal drawings of each shape at `count` geometries, as examples for a recogniser."""
