@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
+from fastsketch.errors import InkError
 from fastsketch.files import StrPath
 from fastsketch.ink.strokes import Pen, Point, Runs, Stroke
 
@@ -123,6 +124,8 @@ class Layout:
     captions: tuple[tuple[str, Point, str], ...] = ()
     """Owner's id, centre and text."""
     text_size: float = 1.0
+    ink: tuple[tuple[str | None, int, Stroke], ...] = ()
+    """Doubtful writing and leftover ink, kept as drawn: owner's id, stroke id and the moved points."""
 
 
 class Rules(Protocol):
@@ -132,6 +135,8 @@ class Rules(Protocol):
     def name(self) -> str: ...
     @property
     def kinds(self) -> Mapping[str, SymbolKind]: ...
+    @property
+    def outline(self) -> Callable[[str, Geometry, str | None], tuple[list[Stroke], tuple[Point, ...]]]: ...
     def read(self, diagram: Diagram) -> Diagram: ...
     def tidy(self, diagram: Diagram, style: str) -> Layout: ...
 
@@ -171,6 +176,27 @@ class Diagram:
     def problems(self) -> tuple[Problem, ...]:
         return self.read().doubts
 
+    def with_values(self, /, **values: str | float) -> Diagram:
+        """Return this diagram with values typed on parts or nets, by name: `with_values(R1="4k7", Vcc=9)`."""
+        read = self.read()
+        typed: dict[str, str] = {}
+        # A net keeps its name, unless the name is itself a voltage.
+        places = [(s.name, s.id, "") for s in read.symbols if s.name]
+        places += [(w.net, w.id, f"{w.net}=" if w.net[0].isalpha() else "") for w in read.wires]
+        names = list(dict.fromkeys(name for name, _, _ in places))
+        for wanted, value in values.items():
+            if (found := find_name(wanted, names)) is None:
+                raise InkError(
+                    f"nothing is named {wanted!r}; the names are {', '.join(names[:30]) or 'none'}"
+                )
+            typed |= {id: f"{prefix}{value}" for name, id, prefix in places if name == found}
+        changed = replace(read, typed={**read.typed, **typed}, is_read=False).read()
+        for problem in changed.doubts:
+            if problem.kind == "bad-value" and problem.subject in typed:
+                name = next(name for name, id, _ in places if id == problem.subject)
+                raise InkError(f"{name}: {problem.message}")
+        return changed
+
     def tidy(self, style: str = "us") -> Layout:
         """Return the clean drawing; `style` picks `us` or `iec` circuit symbols."""
         return self.domain.tidy(self.read(), style)
@@ -207,6 +233,12 @@ def ink_id(prefix: str, ink: Runs) -> str:
     """Name an item after the first of its ink, so that other strokes leave its id alone."""
     stroke, first, _ = min(ink)
     return f"{prefix}{stroke}_{first}" if first else f"{prefix}{stroke}"
+
+
+def find_name(wanted: str, names: Iterable[str]) -> str | None:
+    """Return the name that is `wanted`, or else the only one that differs from it in case alone."""
+    alike = [name for name in names if name.casefold() == wanted.casefold()]
+    return wanted if wanted in alike else alike[0] if len(alike) == 1 else None
 
 
 def _plain(value: Any) -> Any:
