@@ -2,7 +2,8 @@
 
 Clumps: two boxes become one while their gap is small beside the smaller of them. Growing never undoes a
 merge, so the outcome does not depend on the order of the boxes.
-Regions: each clump then leans on the nearest larger one in reach. It picks one, so it bridges no two drawings.
+Regions: each clump then leans on the nearest larger one in reach. It picks one, so it bridges no two
+drawings. What is still a fragment after that leans once more.
 """
 
 cimport numpy as cnp
@@ -50,8 +51,10 @@ cdef inline bint holds(const Box* a, const Box* b) noexcept nogil:
 
 
 cdef inline bint before(const Box* a, const Box* b) noexcept nogil:
-    """Break ties by position: clumps never share a corner."""
-    return a.x0 < b.x0 or (a.x0 == b.x0 and a.y0 < b.y0)
+    """Break ties by position, so that order plays no part."""
+    if a.x0 != b.x0 or a.y0 != b.y0:
+        return a.x0 < b.x0 or (a.x0 == b.x0 and a.y0 < b.y0)
+    return a.x1 < b.x1 or (a.x1 == b.x1 and a.y1 < b.y1)
 
 
 cdef inline Py_ssize_t root(Clump* clumps, Py_ssize_t i) noexcept nogil:
@@ -124,6 +127,26 @@ cdef Py_ssize_t host(
     return best
 
 
+cdef Py_ssize_t lean(
+    Clump* clumps, Py_ssize_t* slots, Hull* hulls, Py_ssize_t count, double most_strokes
+) noexcept nogil:
+    """Merge each clump of fewer than `most_strokes` into its host, and return the slots in use."""
+    cdef Py_ssize_t slot, top, kept = 0
+    for slot in range(count):
+        if clumps[slots[slot]].strokes < most_strokes:
+            clumps[slots[slot]].parent = host(clumps, slots[slot], slots, hulls, count)
+    for slot in range(count):
+        top = root(clumps, slots[slot])
+        if top == slots[slot]:
+            slots[kept], kept = top, kept + 1
+        else:
+            cover(&clumps[top].box, &clumps[slots[slot]].box)
+            clumps[top].strokes += clumps[slots[slot]].strokes
+    for slot in range(kept):
+        enter(hulls, slot, &clumps[slots[slot]].box, True)
+    return kept
+
+
 def split(const double[:, ::1] rows, const uint64_t[::1] stamps):
     cdef cnp.npy_intp n = rows.shape[0]
     cdef Py_ssize_t i, count = 0
@@ -145,8 +168,7 @@ def split(const double[:, ::1] rows, const uint64_t[::1] stamps):
                 clumps[slots[count - 1]].strokes += clumps[i].strokes
             else:
                 count = settle(clumps, i, slots, hulls, count)
-        for i in range(count):
-            clumps[slots[i]].parent = host(clumps, slots[i], slots, hulls, count)
+        count = lean(clumps, slots, hulls, lean(clumps, slots, hulls, count, INFINITY), FRAGMENT_STROKES)
         for i in range(n):
             # SplitMix64, so that sums over different sets of stamps differ.
             mixed = (stamps[i] + 1) * 0x9E3779B97F4A7C15ULL
@@ -154,13 +176,10 @@ def split(const double[:, ::1] rows, const uint64_t[::1] stamps):
             mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EBULL
             key[root(clumps, i)] += mixed ^ (mixed >> 31)
     try:
-        members = []
-        for i in range(count):
-            if clumps[slots[i]].parent == slots[i]:
-                members.append(key[slots[i]])
+        distinct = [key[slots[i]] for i in range(count)]
         for i in range(n):
             key[i] = key[root(clumps, i)]
-        return keys, members
+        return keys, distinct
     finally:
         free(clumps)
 

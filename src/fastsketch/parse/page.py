@@ -1,19 +1,20 @@
 """A page of ink, split into regions so that a change redoes only those that it can affect."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Diagram, Rules
+from fastsketch.ink.index import StrokeIndex
 from fastsketch.ink.strokes import Ink, Pen, Stroke
 from fastsketch.kernels._regions import split, stroke_rows
 from fastsketch.parse.stages import Decision, Findings, Region
 
 _SORTED_FROM = 4096
-"""The split is quick when neighbours come together. Drawing order does that; on huge pages, sorting makes sure."""
+"""The split is quick when neighbours come together, as in drawing order. Huge pages are sorted to be sure."""
 
 
 class Parser(Rules, Protocol):
@@ -68,7 +69,8 @@ class Page:
         self.decisions: dict[int, Decision] = {}
         inked = {id: stroke for id, stroke in self.strokes.items() if len(stroke)}
         self._boxes = _Boxes(list(inked), stroke_rows(list(inked.values())))
-        self._decided: dict[int, set[int]] = {}
+        self._decided: StrokeIndex[int] = StrokeIndex()
+        self._parse = domain.parse
         self._unboxed: set[int] = set()
         self._parsed: dict[int, Parsed] = {}
         self._is_stale = True
@@ -84,7 +86,7 @@ class Page:
             self._boxes.put(id, stroke_rows([stroke])[0])
         else:
             self._boxes.remove(id)
-        self._unboxed.update(self._decided.get(id, ()))
+        self._unboxed.update(self._decided.on([id]))
 
     def remove(self, id: int) -> None:
         """Take a stroke away. Revoke the decisions about it before the page is next parsed."""
@@ -95,26 +97,24 @@ class Page:
 
     def decide(self, key: int, decision: Decision) -> None:
         """Add a decision, or replace the one with this key. It keeps all its ink in one region."""
-        if key in self.decisions:
-            self.revoke(key)
         self.decisions[key], self._is_stale = decision, True
+        self._decided.put(key, [run[0] for run in decision.ink])
         self._unboxed.add(key)
-        for stroke, _, _ in decision.ink:
-            self._decided.setdefault(stroke, set()).add(key)
 
     def revoke(self, key: int) -> None:
-        for stroke in {run[0] for run in self.decisions.pop(key).ink}:
-            self._decided[stroke].remove(key)
-            if not self._decided[stroke]:
-                del self._decided[stroke]
+        del self.decisions[key]
+        self._decided.put(key, ())
         self._unboxed.discard(key)
         self._boxes.remove(~key)
         self._is_stale = True
 
+    def parse_with(self, parse: Callable[[Region], Findings]) -> None:
+        """Redo every region with `parse` from now on."""
+        self._parse, self._parsed, self._is_stale = parse, {}, True
+
     def decisions_on(self, strokes: Iterable[int]) -> dict[int, Decision]:
         """Return the decisions about any of these strokes, by key and in order."""
-        keys = {key for stroke in strokes for key in self._decided.get(stroke, ())}
-        return {key: self.decisions[key] for key in sorted(keys)}
+        return {key: self.decisions[key] for key in sorted(self._decided.on(strokes))}
 
     def strokes_in(self, low: Iterable[float], high: Iterable[float]) -> list[int]:
         """Return the ids of the strokes whose boxes meet the box from `low` to `high`."""
@@ -126,15 +126,11 @@ class Page:
     def parsed(self) -> dict[int, Parsed]:
         """Return each region with its findings, under a key that lasts as long as the region is unchanged."""
         if self._is_stale:
-            known, (row_keys, keys) = self._parsed, self._split()
-            self._parsed = {key: known.get(key) for key in keys}  # type: ignore[misc]
-            try:
-                for key, region in self._regions(row_keys, list(self._parsed.keys() - known.keys())):
-                    self._parsed[key] = Parsed(next(iter(region.strokes)), region, self.domain.parse(region))
-            except BaseException:
-                self._parsed = known
-                raise
-            self._is_stale = False
+            row_keys, keys = self._split()
+            known = self._parsed
+            for key, region in self._regions(row_keys, [key for key in keys if key not in known]):
+                known[key] = Parsed(next(iter(region.strokes)), region, self._parse(region))
+            self._parsed, self._is_stale = {key: known[key] for key in keys}, False
         return self._parsed
 
     def diagram(self) -> Diagram:
@@ -156,6 +152,8 @@ class Page:
         return row_keys, keys
 
     def _regions(self, row_keys: NDArray[np.uint64], wanted: list[int]) -> Iterable[tuple[int, Region]]:
+        if not wanted:
+            return
         members: dict[int, list[int]] = {key: [] for key in wanted}
         chosen = row_keys == wanted[0] if len(wanted) == 1 else np.isin(row_keys, np.array(wanted, np.uint64))
         for slot, key in zip(chosen.nonzero()[0].tolist(), row_keys[chosen].tolist(), strict=True):
@@ -167,7 +165,7 @@ class Page:
             yield key, Region(strokes, tuple(self.decisions[~name] for name in reversed(decided)))
 
 
-def assemble(domain: Rules, page: Page, findings: list[Findings]) -> Diagram:
+def assemble(domain: Rules, page: Page, findings: list[Findings], **rest: Any) -> Diagram:
     """Join the findings of a page's regions into a diagram, which later changes to the page leave alone."""
     joined = [tuple(chain.from_iterable(part)) for part in zip(*findings, strict=True)]
-    return Diagram(domain, page.strokes.copy(), *joined, pens=page.pens.copy())  # type: ignore[arg-type, misc]
+    return Diagram(domain, page.strokes.copy(), *joined, pens=page.pens.copy(), **rest)  # type: ignore[arg-type, misc]
