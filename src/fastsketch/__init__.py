@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from fastsketch.errors import InkError
     from fastsketch.formats import read_ink
     from fastsketch.live.sketch import Sketch
+    from fastsketch.simulation import simulate
     from fastsketch.text.reader import read_text
 
 __version__ = "0.1.0"
@@ -24,6 +25,7 @@ __all__ = [
     "interpret_many",
     "read_ink",
     "read_text",
+    "simulate",
 ]
 
 # Each name loads on first use, so that a program pays only for what it calls.
@@ -37,6 +39,7 @@ _HOMES = {
     "interpret_many": "batch",
     "read_ink": "formats",
     "read_text": "text.reader",
+    "simulate": "simulation",
 }
 
 

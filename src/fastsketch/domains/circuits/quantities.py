@@ -11,7 +11,8 @@ NUMBER = r"(?:[0-9]+(?:[.,][0-9]+|\.)?|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3}(?![0-9]
 PREFIX = r"(?i:meg)|[fpPnNuUμmkKMGT]"
 _UNIT = r"(?i:ohms?|volts?|amps?|farads?|henr(?:y|ies|ys)|hz|mhos?|sec)|[ΩRrFfHhVvAaSs℧]"
 _QUANTITY = re.compile(
-    rf"(?P<sign>[-+]?) ?(?P<top>{NUMBER})(?: ?/ ?(?P<bottom>{NUMBER}))? ?(?P<prefix>{PREFIX})? ?(?P<unit>{_UNIT})?"
+    rf"(?P<sign>[-+]?) ?(?P<top>{NUMBER})(?: ?/ ?(?P<bottom>{NUMBER}))?"
+    rf" ?(?P<prefix>{PREFIX})? ?(?P<unit>{_UNIT})?"
 )
 _INFIX = re.compile(rf"([-+]?[0-9]+)({PREFIX}|[RrΩVv])([0-9]+) ?({_UNIT})?")
 _POWERS = {"f": -15, "p": -12, "n": -9, "u": -6, "μ": -6, "m": -3, "": 0, "k": 3, "meg": 6, "g": 9, "t": 12}

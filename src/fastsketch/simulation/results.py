@@ -1,0 +1,105 @@
+"""What a simulation gives: numbers by the drawing's own names, as a table or a plot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsketch.domains.circuits.quantities import format_quantity
+from fastsketch.errors import InkError, import_extra
+from fastsketch.files import StrPath, write_atomically
+
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    analysis: str
+    """`op`, `transient` or `ac`. Its voltages and currents are floats, real arrays or complex arrays."""
+    voltages: Mapping[str, Any]
+    """By net name, measured from `reference`."""
+    currents: Mapping[str, Any]
+    """By part name, for resistors, inductors, voltage sources and op-amp outputs.
+
+    A current is positive into a source's plus end or an op-amp's output, and rightwards or downwards
+    through other parts.
+    """
+    time: NDArray[np.float64] | None
+    """Seconds, in uneven steps, for a transient."""
+    frequency: NDArray[np.float64] | None
+    """Hertz, for an AC sweep."""
+    reference: str
+    notes: tuple[str, ...]
+    """All that was assumed. Show them with the numbers."""
+    netlist: str = field(repr=False)
+
+    def __str__(self) -> str:
+        rows = [(f"v({net})", "V", values) for net, values in self._traces().items()]
+        rows += [(f"i({name})", "A", values) for name, values in self.currents.items()]
+        if self.time is not None:
+            title = f"Transient to {format_quantity(self.time[-1], 's')}"
+            table = [["", "at the end", "least", "most"]]
+            table += [[name, *(_shown(x, unit) for x in (v[-1], v.min(), v.max()))] for name, unit, v in rows]
+        elif self.frequency is not None:
+            marks = np.linspace(0, len(self.frequency) - 1, 5).round().astype(int)
+            title, table = "AC sweep", [["", *(format_quantity(self.frequency[i], "Hz") for i in marks)]]
+            table += [[name, *(_phasor(v[i], unit) for i in marks)] for name, unit, v in rows]
+        else:
+            title, table = "Operating point", [[name, _shown(value, unit)] for name, unit, value in rows]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in table]
+        return "\n".join([title, *lines, *(f"Note: {note}" for note in self.notes)])
+
+    def plot(self, path: StrPath | None = None) -> Any:
+        """Draw the voltages and return the matplotlib figure; save it if given a PNG, SVG or PDF path."""
+        suffix = None if path is None else Path(path).suffix.lower()
+        if suffix not in (None, *PLOT_SUFFIXES):
+            raise InkError(f"{path}: a plot is saved as one of {' '.join(PLOT_SUFFIXES)}")
+        figure = import_extra("matplotlib.figure", "plot").Figure(figsize=(7, 4.5), dpi=130)
+        engineering = import_extra("matplotlib.ticker", "plot").EngFormatter
+        traces = self._traces()
+        if self.frequency is not None:
+            top, bottom = figure.subplots(2, sharex=True)
+            for net, values in traces.items():
+                top.semilogx(self.frequency, 20 * np.log10(np.abs(values) + 1e-15), label=f"v({net})")
+                bottom.semilogx(self.frequency, np.degrees(np.unwrap(np.angle(values))))
+            top.set(ylabel="amplitude (dB re 1 V)")
+            bottom.set(xlabel="frequency", ylabel="phase (°)")
+            bottom.xaxis.set_major_formatter(engineering("Hz"))
+        else:
+            top = figure.subplots()
+            top.yaxis.set_major_formatter(engineering("V"))
+            if self.time is None:
+                bars = top.bar(list(traces), list(traces.values()))
+                top.bar_label(bars, [_shown(value, "V") for value in traces.values()])
+            else:
+                for net, values in traces.items():
+                    top.plot(self.time, values, label=f"v({net})")
+                top.set(xlabel="time", xlim=(0, self.time[-1]))
+                top.xaxis.set_major_formatter(engineering("s"))
+        if self.analysis != "op" and 0 < len(traces) <= 16:
+            top.legend(loc="best")
+        for axes in figure.axes:
+            axes.grid(alpha=0.3)
+            axes.set_axisbelow(True)
+        figure.subplots_adjust(left=0.13, right=0.95, top=0.96, bottom=0.12)
+        if path is not None and suffix:
+            figure.savefig(picture := BytesIO(), format=suffix[1:])
+            write_atomically(path, picture.getvalue())
+        return figure
+
+    def _traces(self) -> dict[str, Any]:
+        return {net: values for net, values in self.voltages.items() if net != self.reference}
+
+
+def _shown(value: float, unit: str) -> str:
+    # Below this, ngspice's numbers are rounding noise.
+    return format_quantity(value if abs(value) > 1e-14 else 0.0, unit)
+
+
+def _phasor(value: complex, unit: str) -> str:
+    return f"{_shown(abs(value), unit)} ∠{round(np.angle(value, deg=True))}°"
