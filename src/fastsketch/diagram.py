@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
@@ -202,7 +202,7 @@ class Diagram:
         return self.domain.tidy(self.read(), style)
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the diagram as plain JSON data."""
+        """Return the diagram as plain JSON data, as `formats/diagram.schema.json` describes it."""
         read = self.read()
         items = {
             "symbols": read.symbols,
@@ -212,7 +212,7 @@ class Diagram:
             "problems": read.doubts,
         }
         listed = {key: [_plain(asdict(item)) for item in group] for key, group in items.items()}
-        return {"domain": self.domain.name, **listed, "leftover": _plain(read.leftover)}
+        return {"version": 1, "domain": self.domain.name, **listed, "leftover": _plain(read.leftover)}
 
     def export(self, format: str, **options: Any) -> str | bytes:
         from fastsketch.formats import export
