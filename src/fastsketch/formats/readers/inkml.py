@@ -39,7 +39,7 @@ def page_of(root: Element, in_himetric: bool = False) -> Ink:
     unit = next((size[0] for size in sizes if size), None)
 
     strokes: dict[Element, tuple[list[Stroke], Pen]] = {}
-    starts: dict[Element, Element] = {}
+    starts: dict[Element | None, Element] = {}
     clock_runs = False
     for number, ((trace, context), size) in enumerate(zip(traces, sizes, strict=True)):
         points = _points(trace, context, number)
@@ -49,7 +49,7 @@ def page_of(root: Element, in_himetric: bool = False) -> Ink:
             points[:, :2] *= (size[0] / unit, size[1] / unit)
         clock_runs = clock_runs or (points.shape[1] == 3 and points[0, 2] != points[-1, 2])
         prior = definitions.target(trace, "priorRef")
-        starts[trace] = starts[prior] if prior in starts else trace
+        starts[trace] = starts.get(prior, trace)
         if starts[trace] is trace:
             strokes[trace] = ([], _pen(definitions.brush_properties(context.brush), unit))
         strokes[starts[trace]][0].append(points)
