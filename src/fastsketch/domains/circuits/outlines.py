@@ -40,7 +40,17 @@ def outline(
     along, across = cos(geometry.angle), sin(geometry.angle)
     matrix = stretch[:, None] * [[along, across], [-across, along]]
     placed = (pins @ matrix + geometry.center).tolist()
-    return [line @ matrix + geometry.center for line in lines], tuple((x, y) for x, y in placed)
+    lines = [line @ matrix + geometry.center for line in lines]
+    if label in ("ac-source", "op-amp") or (label.endswith("voltage-source") and style != "iec"):
+        lines[-1] = _levelled(lines[-1])
+    return lines, tuple((x, y) for x, y in placed)
+
+
+def _levelled(mark: Stroke) -> Stroke:
+    """A minus sign or a wave stays level on the page, whichever way its symbol faces."""
+    wide, high = np.abs(mark[-1] - mark[0])
+    middle = (mark[0] + mark[-1]) / 2
+    return mark if wide >= high else (mark - middle)[:, ::-1] * (1, -1) + middle
 
 
 @cache
@@ -97,7 +107,6 @@ def _switch(variant: str, iec: bool) -> list[ArrayLike]:
 
 
 def _ac_source(variant: str, iec: bool) -> list[ArrayLike]:
-    # The wave lies across the axis, so that it is level on an upright source.
     y = np.linspace(-0.7, 0.7, 25)
     return [_arc(0, 0, _RADIUS), np.column_stack([-0.35 * np.sin(y / 0.7 * pi), y])]
 
