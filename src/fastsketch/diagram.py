@@ -168,6 +168,10 @@ class Diagram:
         """Return this diagram with its handwriting read, its parts named and its values bound."""
         return self if self.is_read else self._read
 
+    def keep_reading(self, read: Diagram) -> None:
+        """Have `read` return a reading that was saved earlier."""
+        vars(self)["_read"] = read
+
     @cached_property
     def _read(self) -> Diagram:
         return self.domain.read(self)
