@@ -1,0 +1,33 @@
+"""Reading the blocks of writing in a diagram, each only once however often the page changes."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, wraps
+from typing import TypeVar
+
+import numpy as np
+
+from fastsketch.diagram import Diagram
+from fastsketch.ink.strokes import Runs, Stroke, cut
+
+Result = TypeVar("Result")
+REMEMBERED = 8192
+"""Blocks: more than the fullest page has, since a page that overflows the cache gains nothing from it."""
+
+
+def by_ink(read: Callable[[Sequence[Stroke]], Result]) -> Callable[[Sequence[Stroke]], Result]:
+    """Cache a function of strokes by their points. Threads may share it, so its results must not change."""
+
+    @lru_cache(REMEMBERED)
+    def remembered(points: tuple[bytes, ...]) -> Result:
+        return read([np.frombuffer(stroke).reshape(-1, 2) for stroke in points])
+
+    @wraps(read)
+    def cached(ink: Sequence[Stroke]) -> Result:
+        return remembered(tuple([stroke[:, :2].tobytes() for stroke in ink]))
+
+    return cached
+
+
+def ink_of(diagram: Diagram, runs: Runs) -> list[Stroke]:
+    """Return the points of the runs that have any, in drawing order."""
+    return [stroke for stroke in cut(diagram.strokes, sorted(runs)) if len(stroke)]

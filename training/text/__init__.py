@@ -1,0 +1,1 @@
+"""Training the handwriting reader: `python -m training.text`."""
