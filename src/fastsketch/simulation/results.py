@@ -1,8 +1,9 @@
 """What a simulation gives: numbers by the drawing's own names, as a table or a plot."""
 
+import csv
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from io import BytesIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
 
@@ -38,8 +39,7 @@ class Simulation:
     netlist: str = field(repr=False)
 
     def __str__(self) -> str:
-        rows = [(f"v({net})", "V", values) for net, values in self._traces().items()]
-        rows += [(f"i({name})", "A", values) for name, values in self.currents.items()]
+        rows = self._rows()
         if self.time is not None:
             title = f"Transient to {format_quantity(self.time[-1], 's')}"
             table = [["", "at the end", "least", "most"]]
@@ -54,11 +54,32 @@ class Simulation:
         lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in table]
         return "\n".join([title, *lines, *(f"Note: {note}" for note in self.notes)])
 
-    def plot(self, path: StrPath | None = None) -> Any:
-        """Draw the voltages and return the matplotlib figure; save it if given a PNG, SVG or PDF path."""
-        suffix = None if path is None else Path(path).suffix.lower()
-        if suffix not in (None, *PLOT_SUFFIXES):
-            raise InkError(f"{path}: a plot is saved as one of {' '.join(PLOT_SUFFIXES)}")
+    def to_csv(self) -> str:
+        """Return every number, with a column for each net and part; an AC sweep has two for each."""
+        columns = {"time": self.time, "frequency": self.frequency}
+        columns = {name: values for name, values in columns.items() if values is not None}
+        for name, _, values in self._rows():
+            if self.analysis == "ac":
+                columns |= {f"abs {name}": np.abs(values), f"degrees {name}": np.angle(values, deg=True)}
+            else:
+                columns[name] = values
+        csv.writer(text := StringIO(), lineterminator="\n").writerows(
+            [list(columns), *np.column_stack(list(columns.values())).tolist()]
+        )
+        return text.getvalue()
+
+    def plot(self, path: StrPath) -> None:
+        """Save a plot of the voltages as PNG, SVG or PDF, going by the suffix."""
+        write_atomically(path, self.picture(Path(path).suffix))
+
+    def picture(self, suffix: str = ".png") -> bytes:
+        if suffix.lower() not in PLOT_SUFFIXES:
+            raise InkError(f"a plot is saved as one of {' '.join(PLOT_SUFFIXES)}, not as {suffix!r}")
+        self.figure().savefig(picture := BytesIO(), format=suffix.lower()[1:])
+        return picture.getvalue()
+
+    def figure(self) -> Any:
+        """Return a matplotlib figure of the voltages."""
         figure = import_extra("matplotlib.figure", "plot").Figure(figsize=(7, 4.5), dpi=130)
         engineering = import_extra("matplotlib.ticker", "plot").EngFormatter
         traces = self._traces()
@@ -87,10 +108,11 @@ class Simulation:
             axes.grid(alpha=0.3)
             axes.set_axisbelow(True)
         figure.subplots_adjust(left=0.13, right=0.95, top=0.96, bottom=0.12)
-        if path is not None and suffix:
-            figure.savefig(picture := BytesIO(), format=suffix[1:])
-            write_atomically(path, picture.getvalue())
         return figure
+
+    def _rows(self) -> list[tuple[str, str, Any]]:
+        voltages = [(f"v({net})", "V", values) for net, values in self._traces().items()]
+        return voltages + [(f"i({name})", "A", values) for name, values in self.currents.items()]
 
     def _traces(self) -> dict[str, Any]:
         return {net: values for net, values in self.voltages.items() if net != self.reference}

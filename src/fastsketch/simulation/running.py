@@ -10,6 +10,7 @@ from fastsketch.domains.circuits.analysis import Analysis, plan
 from fastsketch.domains.circuits.elements import Circuit, circuit_of
 from fastsketch.domains.circuits.netlist import Netlist
 from fastsketch.domains.circuits.problems import FAULTS, listed
+from fastsketch.errors import InkError
 from fastsketch.simulation import ngspice
 from fastsketch.simulation.ngspice import SimulationError
 from fastsketch.simulation.results import Simulation
@@ -52,6 +53,8 @@ def simulate(
     SimulationError
         If the circuit has no answer that can be trusted, or ngspice is missing.
     """
+    if not 0 < time_limit <= 86_400:
+        raise InkError(f"the time limit is above 0 and at most a day, not {time_limit} s")
     diagram = diagram.read()
     circuit = circuit_of(diagram)
     if not circuit.elements:

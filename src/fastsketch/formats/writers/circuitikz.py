@@ -133,7 +133,8 @@ def _direction(part: Part, at: Callable[[Point], str]) -> Iterator[str]:
     if part.is_standard and part.symbol.label.endswith("voltage-source"):
         yield f"\\node at {at((x + 0.65 * i + 0.3 * j, y + 0.65 * j - 0.3 * i))} {{$+$}};"
     elif part.is_standard and part.symbol.label.endswith("current-source"):
-        yield f"\\node[currarrow, rotate={-90 * part.turns % 360}] at {at((x - 0.75 * i, y - 0.75 * j))} {{}};"
+        head = at((x - 0.75 * i, y - 0.75 * j))
+        yield f"\\node[currarrow, rotate={-90 * part.turns % 360}] at {head} {{}};"
 
 
 def _text(text: str) -> str:
