@@ -39,9 +39,12 @@ def at_level(source: Path, level: str) -> Extension:
     """Cython names a module after its file, so each level gets a file that includes the source."""
     name = f"_{source.stem}_{level}"
     wrapper = GENERATED / f"{name}.pyx"
-    if not wrapper.exists():
+    # Cython reads directives only at the top of the outermost file.
+    directives = [line for line in source.read_text("utf-8").splitlines() if line.startswith("# cython:")]
+    text = "\n".join([*directives, f'include "simd/{source.name}"\n'])
+    if not wrapper.exists() or wrapper.read_text() != text:
         GENERATED.mkdir(parents=True, exist_ok=True)
-        wrapper.write_text(f'include "simd/{source.name}"\n')
+        wrapper.write_text(text)
     return extension(name, wrapper, LEVELS[level])
 
 

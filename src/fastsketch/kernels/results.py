@@ -34,3 +34,34 @@ class ShapeMatch(NamedTuple):
     """Shape (k,): how far apart each pair is once both shapes have a centred box of diagonal 1."""
     missing: tuple[float, float]
     """The shares of `a` and of `b` that are left unpaired."""
+
+
+class Lines(NamedTuple):
+    """The fields of `fit_line`, with a row for each item."""
+
+    point: Floats
+    direction: Floats
+    rms: Floats
+
+
+class Arcs(NamedTuple):
+    """The fields of `fit_arc`, with a row for each item."""
+
+    center: Floats
+    radius: Floats
+    rms: Floats
+
+
+class Boxes(NamedTuple):
+    """The fields of `oriented_box`, with a row for each item."""
+
+    center: Floats
+    size: Floats
+    angle: Floats
+    area: Floats
+
+
+def describe(result: object, fields: str) -> str:
+    """Return the `repr` of a compiled result."""
+    values = (f"{name}={np.asarray(getattr(result, name)).tolist()}" for name in fields.split())
+    return f"{type(result).__name__}({', '.join(values)})"
