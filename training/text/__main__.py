@@ -26,7 +26,9 @@ def loss_of(logits: torch.Tensor, batch: Batch) -> torch.Tensor:
     small, capital, rest = logits.split([LETTERS, LETTERS, BLANK + 1 - 2 * LETTERS], dim=2)
     caseless = batch.caseless[:, None, None]
     small = torch.where(caseless, torch.logaddexp(small, capital), small)
-    scores = torch.cat([small, capital.masked_fill(caseless, -40), rest], dim=2).log_softmax(2).transpose(0, 1)
+    scores = (
+        torch.cat([small, capital.masked_fill(caseless, -40), rest], dim=2).log_softmax(2).transpose(0, 1)
+    )
     total = functional.ctc_loss(scores, batch.labels, batch.frames, batch.label_counts, BLANK, "sum", True)
     return total / (logits.shape[0] * logits.shape[1] / 6)
 
@@ -76,7 +78,10 @@ def train(sets: tuple[str, ...], steps: int, seed: int, out: Path) -> None:
             network.eval()
             scores = ", ".join(f"{name} {letters_right(network, s):.1f}" for name, s in held_out.items())
             network.train()
-            print(f"step {step}: loss {np.mean(losses[-300:]):.3f}; {scores}; {time.process_time():.0f} s", flush=True)
+            print(
+                f"step {step}: loss {np.mean(losses[-300:]):.3f}; {scores}; {time.process_time():.0f} s",
+                flush=True,
+            )
             np.savez_compressed(out, **network.arrays())
 
 
@@ -84,7 +89,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.text", description=__doc__)
     parser.add_argument("--steps", type=int, default=26_000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--open-only", action="store_true", help="use openly licensed and generated ink alone")
+    parser.add_argument(
+        "--open-only", action="store_true", help="use openly licensed and generated ink alone"
+    )
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     train(OPEN_SETS if args.open_only else TEXT_SETS + CHARACTER_SETS, args.steps, args.seed, args.out)

@@ -77,7 +77,10 @@ class Batches:
         index = random.randrange(len(pool))
         if name == "composed" and random.random() > REUSE:
             pool[index] = self.composed()
-        sample, strength = pool[index], random.uniform(0.3, 0.9) if name == "composed" else random.uniform(0.5, 1.4)
+        sample, strength = (
+            pool[index],
+            random.uniform(0.3, 0.9) if name == "composed" else random.uniform(0.5, 1.4),
+        )
         lines = [distort(*line, strength, random.getrandbits(31)) for line in sample.lines]
         features = np.concatenate([trace(*line, random.lognormvariate(0, 0.1)) for line in lines])
         return Example(features, sample.text, not sample.cased and random.random() < 0.8)

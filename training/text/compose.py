@@ -21,7 +21,9 @@ MARKS = {
     ":": (0.35, 0.6, 0.33), ";": (0.55, 0.85, 0.18),
 }  # fmt: skip
 _ALONG = np.linspace(0, 1, 8)[1:-1, None]
-BEZIER = np.hstack([(1 - _ALONG) ** 3, 3 * _ALONG * (1 - _ALONG) ** 2, 3 * _ALONG**2 * (1 - _ALONG), _ALONG**3])
+BEZIER = np.hstack(
+    [(1 - _ALONG) ** 3, 3 * _ALONG * (1 - _ALONG) ** 2, 3 * _ALONG**2 * (1 - _ALONG), _ALONG**3]
+)
 
 
 class Line:
@@ -123,14 +125,19 @@ class Line:
         random, left, size = self.random, self.x, self.random.uniform(0.6, 1)
         parts, widths = [], []
         before = self.strokes + self.late
-        for text, rise in ((over, 0.45 + random.uniform(0.08, 0.35)), (under, 0.45 - size - random.uniform(0.08, 0.3))):
+        for text, rise in (
+            (over, 0.45 + random.uniform(0.08, 0.35)),
+            (under, 0.45 - size - random.uniform(0.08, 0.3)),
+        ):
             self.strokes, self.late, self.x, self.can_join = [], [], left, False
             for character in text:
                 self.put(character, size, rise)
             parts.append(self.strokes + self.late)
             widths.append(self.x - left)
         width = max(*widths, 0.4) + random.uniform(0, 0.4)
-        top, bottom = ([s + np.array(((width - w) / 2, 0)) for s in p] for p, w in zip(parts, widths, strict=True))
+        top, bottom = (
+            [s + np.array(((width - w) / 2, 0)) for s in p] for p, w in zip(parts, widths, strict=True)
+        )
         bar = np.linspace((left, -0.45), (left + width, random.gauss(-0.47, 0.04)), 4)
         above = [*top, bar] if random.random() < 0.9 else [bar, *top]
         self.strokes, self.late = [*before, *above, *bottom], []

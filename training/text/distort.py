@@ -19,7 +19,9 @@ def distort(
         x[part] += normal(0, 0.035 * strength)
         y[part] += normal(0, 0.03 * strength) + normal(0, 0.07 * strength) * (y[part] - y[part].mean())
     # Ascenders and descenders grow or shrink against the body of the line.
-    y += normal(0, 0.2 * strength) * np.maximum(y - 0.15, 0) + normal(0, 0.2 * strength) * np.minimum(y + 0.15, 0)
+    y += normal(0, 0.2 * strength) * np.maximum(y - 0.15, 0) + normal(0, 0.2 * strength) * np.minimum(
+        y + 0.15, 0
+    )
     for _ in range(3):
         wave = uniform(1.0, 7.0)
         size = 0.16 * strength / wave
@@ -44,12 +46,17 @@ def distort(
             part = slice(first, last + 1)
             x[part], y[part] = x[part][::-1].copy(), y[part][::-1].copy()
         if last - first > 12 and uniform(0, 1) < 0.15:
-            first, last = first + int(uniform(0, 0.1) * (last - first)), last - int(uniform(0, 0.1) * (last - first))
+            first, last = (
+                first + int(uniform(0, 0.1) * (last - first)),
+                last - int(uniform(0, 0.1) * (last - first)),
+            )
         elif is_long and uniform(0, 1) < 0.06:
             points[n] = x[first] + normal(0, 0.07), y[first] + normal(0, 0.07)
             n += 1
         for i in range(first, last + 1):
-            is_close = n > 0 and np.hypot(x[i] - points[n - 1, 0], y[i] - points[n - 1, 1]) < 0.08 * (stride - 1)
+            is_close = n > 0 and np.hypot(x[i] - points[n - 1, 0], y[i] - points[n - 1, 1]) < 0.08 * (
+                stride - 1
+            )
             if i in (first, last) or not is_close:
                 points[n] = x[i] + jitter * uniform(-1, 1), y[i] + jitter * uniform(-1, 1)
                 n += 1

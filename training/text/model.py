@@ -22,7 +22,8 @@ class Network(nn.Module):
         # As matrix products: on a CPU they are quicker than Conv1d.
         self.convolutions = nn.ModuleList(nn.Linear(window * a, b) for (window, _), a, b in sizes)
         self.memories = nn.ModuleList(
-            nn.LSTM(inputs, MEMORY, bidirectional=True, batch_first=True) for inputs in (WIDTHS[-1], 2 * MEMORY)
+            nn.LSTM(inputs, MEMORY, bidirectional=True, batch_first=True)
+            for inputs in (WIDTHS[-1], 2 * MEMORY)
         )
         self.output = nn.Linear(2 * MEMORY, BLANK + 1)
 

@@ -37,7 +37,9 @@ class Phrases:
 
     def prose(self) -> str:
         pick = self.random.choice
-        tail = pick([""] * 40 + [*"??.,!:;", f" {self.variable()}", f" {self.number()}", f" {self.variable()}"] * 2)
+        tail = pick(
+            [""] * 40 + [*"??.,!:;", f" {self.variable()}", f" {self.number()}", f" {self.variable()}"] * 2
+        )
         text = pick([self.word] * 3 + [lambda: f"{self.any_word()} {self.any_word()}"])()
         text = pick([text, self.any_word()]) + tail if tail else text
         return pick(["{}"] * 60 + ['"{}"', "'{}'", "({})", "{{{}}}"]).format(text)
@@ -47,7 +49,9 @@ class Phrases:
 
     def number(self) -> str:
         random = self.random
-        whole = random.choice(digits[1:]) + random.choice(["", "", "", "", "0", "00", *random.choices(digits, k=3)])
+        whole = random.choice(digits[1:]) + random.choice(
+            ["", "", "", "", "0", "00", *random.choices(digits, k=3)]
+        )
         return random.choice([whole] * 12 + ["0", str(random.randrange(1000))])
 
     def term(self) -> str:
@@ -78,7 +82,9 @@ class Phrases:
         pick, number = self.random.choice, self.number
         unit = pick("ΩΩΩΩΩFFHHVVVvAA")
         prefix = pick(UNITS[unit])
-        decimal = pick([number(), pick(digits), pick(digits), ""]) + pick(".....,") + pick([number(), pick(digits)])
+        decimal = (
+            pick([number(), pick(digits), pick(digits), ""]) + pick(".....,") + pick([number(), pick(digits)])
+        )
         over = pick(["1", "1", number()]), number()
         forms = [number(), decimal, *(form.format(*over) for form in ("{}/{}", "\\f({}|{})", "\\d({}|{})"))]
         amount = self.random.choices(forms, [57, 26, 4, 9, 4])[0]
@@ -97,7 +103,9 @@ class Phrases:
         if letter:
             return name
         wave = pick(["sin", "cos"]) + pick(["wt", f"{self.number()}t", f"({self.number()}t)"])
-        return pick([name] * 10 + [self.number() + name, f"{name}(t)", self.number() + wave, pick("abcdABCD+-")])
+        return pick(
+            [name] * 10 + [self.number() + name, f"{name}(t)", self.number() + wave, pick("abcdABCD+-")]
+        )
 
     def jumble(self) -> str:
         characters = self.random.choice([ALPHABET.replace(" ", ""), ascii_lowercase, ascii_uppercase, digits])

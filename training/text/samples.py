@@ -51,7 +51,11 @@ def blocks_of(sketch: Json) -> Iterator[tuple[list[Stroke], str]]:
         yield strokes, sketch["text"]
         return
     for text in sketch.get("text", []):
-        ink = cut(strokes, text["ink"]) if "ink" in text else [strokes[i] for i in strokes_in(text["box"], strokes)]
+        ink = (
+            cut(strokes, text["ink"])
+            if "ink" in text
+            else [strokes[i] for i in strokes_in(text["box"], strokes)]
+        )
         if ink and text["text"]:
             yield ink, text["text"]
 
@@ -68,5 +72,7 @@ def real_samples(name: str, held_out: bool) -> list[Sample]:
                 continue
             ink = [stroke[:, :2] for stroke in ink]
             lines = [[ink[i] for i in line] for line in split_lines(ink)] if name == "flowcharts" else [ink]
-            samples.append(Sample(lines, text, f"{name}/{sketch['writer']}", name not in ("words", "flowcharts")))
+            samples.append(
+                Sample(lines, text, f"{name}/{sketch['writer']}", name not in ("words", "flowcharts"))
+            )
     return samples

@@ -50,7 +50,9 @@ def decode(frames: Frames, alphabet: str | None = None, grammar: Grammar | None 
         first = merged.get(key, Match(text, 0.0))
         merged[key] = Match(first.label, first.score + share)
         total += share
-    return sorted((Match(text, share / total) for text, share in merged.values()), key=lambda match: -match.score)
+    return sorted(
+        (Match(text, share / total) for text, share in merged.values()), key=lambda match: -match.score
+    )
 
 
 def _softened(frames: Frames, alphabet: str | None) -> Frames:

@@ -22,5 +22,7 @@ SETTINGS = {
 def english() -> Language:
     with np.load(TABLES) as tables:
         children = np.cumsum(np.append(1, tables["child_counts"]), dtype=np.intc)
-        through, ending, trigrams = (tables[name] * np.float32(-STEP) for name in ("through", "ending", "trigrams"))
+        through, ending, trigrams = (
+            tables[name] * np.float32(-STEP) for name in ("through", "ending", "trigrams")
+        )
         return Language(tables["letters"], children, through, ending, trigrams, **SETTINGS)

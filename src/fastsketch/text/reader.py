@@ -22,7 +22,11 @@ def read_text(strokes: Iterable[ArrayLike]) -> str:
 
 
 def readings(
-    strokes: Iterable[ArrayLike], *, count: int = 5, alphabet: str | None = None, grammar: Grammar | None = None
+    strokes: Iterable[ArrayLike],
+    *,
+    count: int = 5,
+    alphabet: str | None = None,
+    grammar: Grammar | None = None,
 ) -> list[Match]:
     """Return the likeliest readings of a block of handwriting, best first.
 

@@ -1,20 +1,16 @@
 """The page-wide pass over a flowchart: read its writing, and hand the text to shapes and connectors."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
-from fastsketch.diagram import Connector, Diagram, Match, Symbol, Text
-from fastsketch.ink.strokes import Stroke
-from fastsketch.text.blocks import by_ink, ink_of
+from fastsketch.diagram import Connector, Diagram, Symbol, Text
+from fastsketch.text.blocks import block_readings, ink_of
 from fastsketch.text.lines import split_lines
-from fastsketch.text.reader import MAX_STROKES, read_block
 
 Owner = TypeVar("Owner", Symbol, Connector)
-READINGS = 5
 
 
 def read(diagram: Diagram) -> Diagram:
@@ -34,18 +30,13 @@ def read(diagram: Diagram) -> Diagram:
     )
 
 
-@by_ink
-def _readings(ink: Sequence[Stroke]) -> list[Match]:
-    return read_block(ink, READINGS) if 0 < len(ink) <= MAX_STROKES else [Match("", 0.0)]
-
-
 def _read_text(text: Text, diagram: Diagram) -> Text:
     if text.id in diagram.typed:
         return replace(text, text=diagram.typed[text.id], score=1.0, alternatives=())
     if text.text is not None:
         return text
-    best, *others = _readings(ink_of(diagram, text.ink))
-    return replace(text, text=best.label, score=best.score if best.label else 0.0, alternatives=tuple(others))
+    best, *others = block_readings(ink_of(diagram, text.ink))
+    return replace(text, text=best.label, score=best.score, alternatives=tuple(others))
 
 
 def _labelled(owner: Owner, texts: list[Text], diagram: Diagram) -> Owner:
@@ -53,7 +44,9 @@ def _labelled(owner: Owner, texts: list[Text], diagram: Diagram) -> Owner:
         return replace(owner, text=diagram.typed[owner.id] or None)
     if len(texts) < 2:
         return replace(owner, text=texts[0].text or None) if texts else owner
-    blocks = [(np.concatenate([stroke[:, :2] for stroke in ink_of(diagram, t.ink)]), t.text or "") for t in texts]
+    blocks = [
+        (np.concatenate([stroke[:, :2] for stroke in ink_of(diagram, t.ink)]), t.text or "") for t in texts
+    ]
     blocks.sort(key=lambda block: block[0][:, 0].min())
     lines = split_lines([points for points, _ in blocks])
     text = "\n".join(" ".join(blocks[index][1] for index in line).strip() for line in lines)

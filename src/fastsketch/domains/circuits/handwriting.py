@@ -1,0 +1,157 @@
+"""Reading the writing on a circuit: values and names go to their parts, and node names to their nets."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from fastsketch.diagram import Diagram, Match, Problem, Symbol, Text, Wire, ink_id
+from fastsketch.domains.circuits.binding import Bond, Label, bind
+from fastsketch.domains.circuits.labels import LOOSE, REMARK, read_label, weighed
+from fastsketch.domains.circuits.names import SUPPLY
+from fastsketch.domains.circuits.values import Value, parse_value
+from fastsketch.errors import InkError
+from fastsketch.ink.strokes import Run, cut, joined
+from fastsketch.text.blocks import block_readings, ink_of
+from fastsketch.text.grouping import Members, group_strokes
+from fastsketch.text.lines import extents, letter_height, union
+
+SURE = 0.9
+"""A value whose strokes, reading and owner are together less likely than this is doubtful."""
+ALTERNATIVES = 4
+MARK_DOUBTS = (7.0, 6.0, 2.5)
+"""The log odds against a leftover stroke being a decimal point, a sign or a digit, by how many of the
+strokes just before and after it are writing."""
+PREFIX = "t"
+
+
+def read_labels(diagram: Diagram) -> Diagram:
+    """Return the circuit with its unread writing regrouped into labels, read, and bound to owners."""
+    labels = [_as_typed(label, diagram) for label in _labels(diagram)]
+    bonds = {bond.label: bond for bond in bind(labels, diagram)} if labels else {}
+    symbols = {symbol.id: symbol for symbol in diagram.symbols}
+    texts, doubts, node_names = {}, [], set()
+    for index, bond in bonds.items():
+        label, owner = labels[index], bond.owner
+        found, said = _meanings(label, bond)
+        if not found:
+            continue
+        text = texts[index] = _text(label, found, owner.id)
+        is_supply = said.value is not None or SUPPLY.fullmatch(said.name or "")
+        if isinstance(owner, Symbol):
+            symbols[owner.id] = _labelled(symbols[owner.id], found[0].label, said)
+        elif not is_supply and found[0].label.casefold() in node_names:
+            # Equal names join nets, and a second `a` or `Vo` is more often on another circuit of the page.
+            texts[index] = replace(text, owner=None)
+        else:
+            node_names.add(found[0].label.casefold())
+        if text.score < SURE and (bond.role[0] == "value" or (isinstance(owner, Wire) and is_supply)):
+            doubts.append(_doubt(text, owner))
+    read = [texts.get(index) or _loose(label, diagram) for index, label in enumerate(labels)]
+    used = {run for label in labels for run in label.ink}
+    return replace(
+        diagram,
+        symbols=tuple(symbols.values()),
+        text=(*(text for text in diagram.text if text.text is not None), *read),
+        leftover=tuple(run for run in diagram.leftover if run not in used),
+        doubts=(*diagram.doubts, *doubts),
+    )
+
+
+def _labels(diagram: Diagram) -> list[Label]:
+    writing = {
+        run for run in joined(r for t in diagram.text if t.text is None for r in t.ink) if run[2] > run[1]
+    }
+    marks = _marks_among(writing, diagram)
+    runs = sorted(writing.union(marks))
+    if not runs:
+        return []
+    ink = cut(diagram.strokes, runs)
+    boxes = extents(ink)
+
+    def is_writing(members: Members) -> bool:
+        return any(runs[index] in writing for index in members)
+
+    def sense(members: Members) -> float:
+        return read_label([ink[index] for index in members]).sense if is_writing(members) else 0.5
+
+    doubts = [marks.get(run, 0.0) for run in runs]
+    labels = []
+    for members, chance in group_strokes(boxes, [run[0] for run in runs], doubts, sense):
+        if is_writing(members):
+            own = [boxes[index] for index in members]
+            reading = read_label([ink[index] for index in members])
+            labels.append(
+                Label(tuple(runs[i] for i in members), union(own), letter_height(own) or 1.0, reading, chance)
+            )
+    return labels
+
+
+def _marks_among(writing: set[Run], diagram: Diagram) -> dict[Run, float]:
+    """Return the leftover strokes that were drawn close in time to writing, each with its doubt."""
+    written = {stroke for stroke, _, _ in writing}
+    return {
+        (stroke, first, past): MARK_DOUBTS[(stroke - 1 in written) + (stroke + 1 in written)]
+        for stroke, first, past in diagram.leftover
+        if 0 < past - first == len(diagram.strokes[stroke])
+        and not written.isdisjoint(range(stroke - 2, stroke + 3))
+    }
+
+
+def _as_typed(label: Label, diagram: Diagram) -> Label:
+    """Let a corrected reading find its owner by what it now says."""
+    typed = diagram.typed.get(ink_id(PREFIX, label.ink), "")
+    reading = weighed({typed.replace(" ", ""): 1.0})
+    return label._replace(reading=reading, wholeness=1.0) if reading.texts else label
+
+
+def _meanings(label: Label, bond: Bond) -> tuple[list[Match], Value]:
+    """Rank what a label may mean for its owner, with one spelling for each. Also return what the best says."""
+    kind = bond.owner.label if isinstance(bond.owner, Symbol) else "voltage-source"
+    scale = bond.chance * label.wholeness / label.reading.weights[bond.role]
+    meanings: dict[Value, Match] = {}
+    values: dict[Value, Value] = {}
+    for text, weight in sorted(label.reading.texts[bond.role].items(), key=lambda item: -item[1])[:12]:
+        with suppress(InkError):
+            said = (
+                parse_value(text, kind)
+                if text[0].isalpha() or bond.role[0] == "value" or len(text) > 1
+                else Value(text)
+            )
+            key = said._replace(name=None, unit="") if bond.role[0] == "value" else said
+            first = meanings.get(key, Match(text, 0.0))
+            meanings[key] = Match(first.label, min(first.score + weight * scale, 1.0))
+            values.setdefault(key, said)
+    ranked = sorted(meanings, key=lambda key: -meanings[key].score)
+    return [meanings[key] for key in ranked], values[ranked[0]] if ranked else Value()
+
+
+def _labelled(symbol: Symbol, text: str, said: Value) -> Symbol:
+    symbol = replace(symbol, name=symbol.name or said.name)
+    return (
+        replace(symbol, text=symbol.text or text)
+        if said == Value(said.name)
+        else replace(symbol, value=said.value, text=text)
+    )
+
+
+def _text(label: Label, found: list[Match], owner: str | None) -> Text:
+    best, *others = found
+    return Text(
+        ink_id(PREFIX, label.ink), label.ink, owner, best.label, best.score, tuple(others[:ALTERNATIVES])
+    )
+
+
+def _loose(label: Label, diagram: Diagram) -> Text:
+    """Read a label that has no owner: as a circuit's label if it looks like one, or else as a remark."""
+    if label.reading.sense < 10 * REMARK or LOOSE not in label.reading.texts:
+        return _text(label, block_readings(ink_of(diagram, label.ink)), None)
+    texts = label.reading.texts[max(label.reading.weights, key=label.reading.weights.__getitem__)]
+    found = [Match(text, weight / label.reading.sense) for text, weight in texts.items()]
+    return _text(label, sorted(found, key=lambda match: -match.score), None)
+
+
+def _doubt(text: Text, owner: Symbol | Wire) -> Problem:
+    what = f"{owner.label.replace('-', ' ')}'s value" if isinstance(owner, Symbol) else "supply"
+    choices = (text.text or "", *(match.label for match in text.alternatives if match.score > 1e-3))
+    others = f" It could be {' or '.join(choices[1:3])}." if choices[1:] else ""
+    message = f"This {what} seems to be {text.text}.{others} Confirm it or type the right one."
+    return Problem("doubtful-value", message, text.ink, owner.id, choices)
