@@ -96,25 +96,39 @@ def two_in_series(source, upper, lower):
     return formal(parts, wires)
 
 
-def inverting_amplifier():
-    parts = [
-        ("voltage-source", "a g1", None, (0, 11)),
-        ("resistor", "a m", None, (6, 6), RIGHT),
-        ("resistor", "m o", None, (17, 0), RIGHT),
-        ("op-amp", "g2 m o", None, (17, 7), RIGHT, None, 1),
-        ("resistor", "o g3", None, (26, 12)),
-        ("ground", "g1", None, (0, 17)),
-        ("ground", "g2", None, (12, 13)),
-        ("ground", "g3", None, (26, 17)),
-    ]
-    wires = {
-        "a": [[[0, 0], (0, 6), [1, 0]]],
-        "m": [[[1, 1], [3, 1]], [(11, 6), (11, 0), [2, 0]]],
-        "o": [[[3, 2], (26, 7), [4, 0]], [[2, 1], (23, 0), (23, 7)]],
-        "g1": [[[0, 1], [5, 0]]],
-        "g2": [[[3, 0], (12, 8), [6, 0]]],
-        "g3": [[[4, 1], [7, 0]]],
-    }
+AMPLIFIER_PARTS = [
+    Part("voltage-source", "a g1", None, (0, 11)),
+    Part("resistor", "a m", None, (6, 6), RIGHT),
+    Part("resistor", "m o", None, (17, 0), RIGHT),
+    Part("op-amp", "g2 m o", None, (17, 7), RIGHT, None, 1),
+    Part("resistor", "o g3", None, (26, 12)),
+    Part("ground", "g1", None, (0, 17)),
+    Part("ground", "g2", None, (12, 13)),
+    Part("ground", "g3", None, (26, 17)),
+]
+AMPLIFIER_WIRES = {
+    "a": [[[0, 0], (0, 6), [1, 0]]],
+    "m": [[[1, 1], [3, 1]], [(11, 6), (11, 0), [2, 0]]],
+    "o": [[[3, 2], (26, 7), [4, 0]], [[2, 1], (23, 0), (23, 7)]],
+    "g1": [[[0, 1], [5, 0]]],
+    "g2": [[[3, 0], (12, 8), [6, 0]]],
+    "g3": [[[4, 1], [7, 0]]],
+}
+
+
+def amplifiers(copies=1):
+    """A page of inverting amplifiers, eleven to a row."""
+    parts, wires = [], {}
+    for copy in range(copies):
+        first, x, y = len(parts), 36 * (copy % 11), 26 * (copy // 11)
+        for part in AMPLIFIER_PARTS:
+            nets = " ".join(f"{net}.{copy}" for net in part.nets.split())
+            parts.append(part._replace(nets=nets, at=(part.at[0] + x, part.at[1] + y)))
+        for net, lines in AMPLIFIER_WIRES.items():
+            wires[f"{net}.{copy}"] = [
+                [[p[0] + first, p[1]] if isinstance(p, list) else (p[0] + x, p[1] + y) for p in line]
+                for line in lines
+            ]
     return formal(parts, wires)
 
 

@@ -46,7 +46,10 @@ class Simulation:
             table += [[name, *(_shown(x, unit) for x in (v[-1], v.min(), v.max()))] for name, unit, v in rows]
         elif self.frequency is not None:
             marks = np.linspace(0, len(self.frequency) - 1, 5).round().astype(int)
-            title, table = "AC sweep", [["", *(format_quantity(self.frequency[i], "Hz") for i in marks)]]
+            title, table = (
+                "AC sweep",
+                [["", *(format_quantity(hertz, "Hz") for hertz in self.frequency[marks])]],
+            )
             table += [[name, *(_phasor(v[i], unit) for i in marks)] for name, unit, v in rows]
         else:
             title, table = "Operating point", [[name, _shown(value, unit)] for name, unit, value in rows]
@@ -56,8 +59,8 @@ class Simulation:
 
     def to_csv(self) -> str:
         """Return every number, with a column for each net and part; an AC sweep has two for each."""
-        columns = {"time": self.time, "frequency": self.frequency}
-        columns = {name: values for name, values in columns.items() if values is not None}
+        axes = {"time": self.time, "frequency": self.frequency}
+        columns = {name: values for name, values in axes.items() if values is not None}
         for name, _, values in self._rows():
             if self.analysis == "ac":
                 columns |= {f"abs {name}": np.abs(values), f"degrees {name}": np.angle(values, deg=True)}

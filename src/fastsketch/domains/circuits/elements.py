@@ -1,7 +1,6 @@
 """A read diagram as electrical elements: what the checks, the netlist and the simulator all work on."""
 
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from math import cos, sin
 from typing import NamedTuple
@@ -150,7 +149,7 @@ def _taught(symbol: Symbol, kind: SymbolKind) -> Element:
 
 
 def _sensing(
-    element: Element, parts: dict[str, Element], nets: Iterable[str], written: set[str], reference: str
+    element: Element, parts: dict[str, Element], nets: Counter[str], written: set[str], reference: str
 ) -> Element:
     """Find what a dependent source follows. If the drawing does not settle it, it follows nothing."""
     control: Control | None = element.said.control

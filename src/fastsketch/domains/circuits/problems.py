@@ -9,7 +9,7 @@ from fastsketch.domains.circuits.elements import DEFAULT_VALUE, Circuit, Element
 from fastsketch.domains.circuits.names import GROUND, SUPPLY, net_labels
 from fastsketch.domains.circuits.paths import Islands, loop_closers, unheld_nets, without_negative_feedback
 from fastsketch.domains.circuits.quantities import format_quantity
-from fastsketch.ink.strokes import joined
+from fastsketch.ink.strokes import Run, joined
 
 FAULTS = (
     "floating-part",
@@ -60,7 +60,7 @@ def _about(element: Element, kind: str, message: str) -> Problem:
 def _loose_ends(diagram: Diagram, circuit: Circuit) -> Iterator[Problem]:
     pins = Counter(net for symbol in diagram.symbols if symbol.label != "ground" for net in symbol.nets)
     labels = {label.wire.net: label.wire for label in net_labels(diagram)}
-    ink = defaultdict(list)
+    ink: dict[str, list[Run]] = defaultdict(list)
     for wire in diagram.wires:
         ink[wire.net] += wire.ink
     for symbol in diagram.symbols:
@@ -91,7 +91,9 @@ def _pin_name(diagram: Diagram, symbol: Symbol, pin: int) -> str:
     if pin >= len(symbol.pins):
         return f"pin {pin + 1}"
     x, y = (at - middle for at, middle in zip(symbol.pins[pin], symbol.geometry.center, strict=True))
-    return f"{('left', 'right')[x > 0] if abs(x) > abs(y) else ('upper', 'lower')[y > 0]} end"
+    if abs(x) > abs(y):
+        return "right end" if x > 0 else "left end"
+    return "lower end" if y > 0 else "upper end"
 
 
 def _no_ground(circuit: Circuit) -> Problem:
@@ -103,7 +105,7 @@ def _no_ground(circuit: Circuit) -> Problem:
 
 
 def _floating(diagram: Diagram, circuit: Circuit, explained: set[str | None]) -> Iterator[Problem]:
-    islands = Islands(item.nets for item in (*circuit.elements, *circuit.unmodelled))
+    islands = Islands([e.nets for e in circuit.elements] + [symbol.nets for symbol in circuit.unmodelled])
     adrift = defaultdict(list)
     for element in circuit.elements:
         if (island := islands.of(element.nets[0])) != islands.of(circuit.reference):

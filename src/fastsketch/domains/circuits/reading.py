@@ -32,7 +32,8 @@ def _with_typed_text(diagram: Diagram) -> Diagram:
     )
     owners: dict[str | None, Symbol | Wire] = {item.id: item for item in diagram.symbols}
     owners |= {item.id: item for item in diagram.wires}
-    settled, refused = {text.id for text in texts if text.id in typed}, {}
+    settled = {text.id for text in texts if text.id in typed}
+    refused: dict[str | None, Problem] = {}
     # What is typed on a part outranks a corrected reading of the writing beside it.
     for id, text in (*((text.owner, typed[text.id]) for text in texts if text.id in typed), *typed.items()):
         if (owner := owners.get(id)) is None:

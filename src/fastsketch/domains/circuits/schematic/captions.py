@@ -60,7 +60,7 @@ class Captioner:
     ) -> list[Caption]:
         widths = [_LETTER_WIDTH * len(line) for line in lines]
         wide, high = max(widths) / 2, _LINE_HEIGHT * len(lines) / 2
-        options = []
+        options: list[tuple[int, int, float, float, int, set[Cell]]] = []
         for dx, dy in sides:
             x, y = at[0] + dx * (half[0] + _GAP + wide), at[1] + dy * (half[1] + _GAP / 2 + high)
             columns = range(ceil(x - wide - 0.3), floor(x + wide + 0.3) + 1)

@@ -98,7 +98,7 @@ def part_of(diagram: Diagram, symbol: Symbol, step: float, style: str) -> Part:
         longest = min(max(2 * round(max(drawn.size) / step / 2), 2), 12)
         wide, high = (max(longest * side / (max(drawn.size) or 1), 0.5) for side in drawn.size)
         geometry = Geometry((0.0, 0.0), (wide, high), turns * pi / 2, drawn.parameters)
-        lines, pins = diagram.domain.outline(symbol.label, geometry, symbol.variant)  # type: ignore[attr-defined]
+        lines, pins = diagram.domain.outline(symbol.label, geometry, symbol.variant)
         if len(pins) != len(symbol.nets):
             pins = tuple(((x - drawn.center[0]) / step, (y - drawn.center[1]) / step) for x, y in symbol.pins)
     half = [side / 2 for side in (geometry.size[::-1] if turns % 2 else geometry.size)]

@@ -112,8 +112,8 @@ def _push_apart(parts: list[Part], axes: list[_Lines], a: int, b: int) -> None:
             moves.append((overlap, axis, lines.groups[low], lines.groups[high]))
     if moves and min(moves)[0] > 0:
         overlap, axis, low, high = min(moves)
-        lines = axes[axis].lines
-        lines[low], lines[high] = round(lines[low]) - overlap // 2, round(lines[high]) + (overlap + 1) // 2
+        at = axes[axis].lines
+        at[low], at[high] = round(at[low]) - overlap // 2, round(at[high]) + (overlap + 1) // 2
 
 
 def _move_aside(parts: list[Part], shapes: list[list[Cell]]) -> None:
