@@ -63,6 +63,13 @@ def test_ac_sweep_of_a_low_pass():
     assert result.voltages["n2"] == pytest.approx(1 / (1 + 2j * np.pi * result.frequency * 1e-3))
 
 
+def test_an_active_filter_with_both_kinds_of_feedback_is_simulated():
+    ladder = ("resistor a b: 1k", "resistor b p: 1k", "capacitor b o: 2u", "capacitor p g: 1u")
+    result = simulate(circuit(RC[0], *ladder, "op-amp p o o", o="out"), "ac")
+    s = 2j * np.pi * result.frequency * 1e-3
+    assert result.voltages["out"] == pytest.approx(1 / (1 + 2 * s + 2 * s**2), abs=1e-4)
+
+
 def test_a_circuit_with_no_ground_says_what_it_is_measured_from():
     result = simulate(circuit("resistor a b: 1", "battery a c: 9", "resistor b c: 2"))
     assert (result.reference, result.voltages["n2"]) == ("n3", pytest.approx(6))
@@ -134,6 +141,8 @@ def test_a_step_source_starts_from_zero():
         ((RC[0], "battery a g: 5"), "loop of voltage sources"),
         ((*DIVIDER, "resistor b x: 1"), "lower end of R3 is not connected"),
         ((*DIVIDER, "op-amp b g o", "resistor o b: 1"), "inputs may be swapped"),
+        ((*DIVIDER, "op-amp o b o", "resistor o b: 1k"), "more positive feedback"),
+        ((*RC, "op-amp p b o", "resistor o b: 1k", "resistor o p: 2k", "resistor p g: 1k"), "more positive"),
         ((*RC[:2], "op-amp g b o", "capacitor b o: 1u"), "would saturate"),
         ((RC[0], "switch a b", "resistor b c: 1", "switch c g"), "open switch"),
         (("resistor a g: 1", "resistor a g: 1"), "no source"),

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from fastsketch.diagram import Diagram
 from fastsketch.domains.circuits.analysis import Analysis, plan
 from fastsketch.domains.circuits.elements import Circuit, circuit_of
+from fastsketch.domains.circuits.linear import has_net_positive_feedback
 from fastsketch.domains.circuits.netlist import Netlist
 from fastsketch.domains.circuits.problems import FAULTS, listed
 from fastsketch.errors import InkError
@@ -66,6 +67,11 @@ def simulate(
         raise SimulationError(" ".join(problem.message for problem in shown) + more, blocking)
     if not circuit.having("VI"):
         raise SimulationError("The circuit has no source, so every voltage would be zero.")
+    if has_net_positive_feedback(circuit):
+        raise SimulationError(
+            "An op-amp has more positive feedback than negative. A real one would latch or oscillate, "
+            "and this ideal one cannot: check whether its inputs are swapped."
+        )
     planned = plan(circuit, analysis, stop, band, source)
     if planned.fault:
         raise SimulationError(planned.fault)

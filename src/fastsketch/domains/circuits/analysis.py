@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from fastsketch.diagram import find_name
 from fastsketch.domains.circuits.elements import Circuit
+from fastsketch.domains.circuits.linear import poles
 from fastsketch.domains.circuits.paths import loop_closers, unheld_nets
-from fastsketch.domains.circuits.poles import poles
 from fastsketch.domains.circuits.problems import ELEMENT_UNITS, listed
 from fastsketch.domains.circuits.quantities import format_quantity, normalised, parse_quantity
 from fastsketch.errors import InkError

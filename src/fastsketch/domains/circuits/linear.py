@@ -1,4 +1,6 @@
-"""A circuit's natural frequencies, roughly: enough to choose how long to simulate it, and over what band."""
+"""A rough linear model of a circuit: enough to choose a time span and a band, and to see if it latches."""
+
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,22 +15,47 @@ _MOST_UNKNOWNS = 600
 
 def poles(circuit: Circuit) -> NDArray[np.complex128]:
     """Return the poles in radians a second; a circuit with no capacitor or inductor has none."""
-    ohms = _typical([e.value for e in circuit.having("R")])
-    stores = circuit.having("CL")
-    if not stores:
+    if not circuit.having("CL"):
         return np.zeros(0, complex)
-    rate = 1 / _typical([e.value * ohms if e.letter == "C" else e.value / ohms for e in stores])
+    rate = _typical_rate(circuit)
     found = np.zeros(0, complex)
-    if len(circuit.nets) + len(circuit.having("LVEU")) <= _MOST_UNKNOWNS:
+    if _is_small(circuit):
         # The roots of det(G + sC), shifted by a typical rate since G and C may each be singular.
         conductance, storage = _nodal_matrices(circuit)
-        try:
+        with suppress(np.linalg.LinAlgError):  # It has no solution, which its problems or ngspice will say.
             inverse = np.linalg.eigvals(np.linalg.solve(conductance + rate * storage, storage))
             found = rate - 1 / inverse[np.abs(inverse) * rate > 1e-7].astype(complex)
-        except np.linalg.LinAlgError:
-            pass  # The circuit has no solution, which its problems or the simulator will say.
     found = found[np.abs(found) > 1e-8 * rate]
     return found if len(found) else np.array([-rate], complex)
+
+
+def has_net_positive_feedback(circuit: Circuit) -> bool:
+    """Whether real op-amps would run off to their rails, although ideal ones balance.
+
+    Each output is driven in turn, at a very low and a very high frequency, to see what the inputs get.
+    """
+    is_amp = np.array([element.letter == "U" for element in circuit.having("LVEU")], bool)
+    if not is_amp.any() or circuit.having("DQJM") or not _is_small(circuit):
+        return False
+    conductance, storage = _nodal_matrices(circuit)
+    rows = len(conductance) - len(is_amp) + np.flatnonzero(is_amp)
+    inputs = conductance[rows]
+    conductance[rows] = conductance[:, rows].T
+    for rate in _typical_rate(circuit) * np.array([1e-9, 1e6]):
+        with suppress(np.linalg.LinAlgError):
+            response = np.linalg.solve(conductance + rate * storage, np.eye(len(storage))[:, rows])
+            if np.linalg.eigvals(inputs @ response).real.max() > 1e-4:
+                return True
+    return False
+
+
+def _is_small(circuit: Circuit) -> bool:
+    return len(circuit.nets) + len(circuit.having("LVEU")) <= _MOST_UNKNOWNS
+
+
+def _typical_rate(circuit: Circuit) -> float:
+    ohms = _typical([e.value for e in circuit.having("R")])
+    return 1 / _typical([e.value * ohms if e.letter == "C" else e.value / ohms for e in circuit.having("CL")])
 
 
 def _typical(values: list[float]) -> float:
