@@ -70,7 +70,7 @@ class Page:
         inked = {id: stroke for id, stroke in self.strokes.items() if len(stroke)}
         self._boxes = _Boxes(list(inked), stroke_rows(list(inked.values())))
         self._decided: StrokeIndex[int] = StrokeIndex()
-        self._parse = domain.parse
+        self._parse: Callable[[Region], Findings] = domain.parse
         self._unboxed: set[int] = set()
         self._parsed: dict[int, Parsed] = {}
         self._is_stale = True

@@ -1,0 +1,208 @@
+"""Editing formal shapes by drawing on them (Wu 2014, Editing on Formal Diagram)."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsketch.diagram import Connector, Geometry, Symbol, Text
+from fastsketch.ink.strokes import Stroke
+from fastsketch.kernels._polylines import inside, nearest
+from fastsketch.live.board import Board
+from fastsketch.live.dragging import hold
+from fastsketch.live.erasing import erase
+from fastsketch.live.formal import place, replace_symbols
+from fastsketch.live.geometry import at, distances, extent, spread, steps
+from fastsketch.live.runs import strokes_of
+from fastsketch.live.view import Item, relinked
+from fastsketch.parse.stages import Decision
+
+_MOST_STROKES = 8
+"""New strokes in one edit."""
+_MOST_SHAPES = 4
+"""Shapes that one stroke can be about."""
+_TOUCH = 0.12
+"""Ink within this share of a shape's size touches it."""
+_FIT = 0.09
+"""A merged or split shape and its ink stray no further from each other than this share of its size."""
+
+
+class Shape(NamedTuple):
+    label: str
+    geometry: Geometry
+
+
+class Redrawing(NamedTuple):
+    """New strokes turn some shapes into others: one into one, several into one, or one into two."""
+
+    old: list[Symbol]
+    strokes: list[int]
+    new: list[Shape]
+
+
+def detect(board: Board, newest: int) -> Redrawing | None:
+    """Find the edit that stroke `newest` completes, with the strokes just before it."""
+    state = board.state
+    stroke = state.strokes[newest].points
+    if not (board.domain.edits and state.decisions and len(stroke) > 1):
+        return None
+    shapes = _shapes_near(board, stroke)
+    if not shapes:
+        return None
+    tails = _tails(board, newest, shapes)
+    for old in (list(some) for size in range(len(shapes), 1, -1) for some in combinations(shapes, size)):
+        for tail in tails:
+            if merged := _merged(board, old, _points(board, tail)):
+                return Redrawing(old, tail, [merged])
+    edits = [
+        (edit.score, Redrawing([shape], tail, [Shape(edit.label, edit.geometry)]))
+        for shape in shapes
+        for tail in tails
+        if (edit := board.domain.edits(shape.label, board.ink(shape.ink), _points(board, tail)))
+    ]
+    if edits:
+        return max(edits, key=lambda scored: (len(scored[1].strokes), scored[0]))[1]
+    halves = ((shape, _split(board, shape, stroke[:, :2])) for shape in shapes if board.is_formal(shape))
+    return next((Redrawing([shape], [newest], parts) for shape, parts in halves if parts), None)
+
+
+def _points(board: Board, strokes: list[int]) -> list[Stroke]:
+    return [board.state.strokes[id].points for id in strokes]
+
+
+def _shapes_near(board: Board, stroke: Stroke) -> list[Symbol]:
+    """Return the formal or decided shapes that a stroke touches or lies in. The parser edits the others."""
+    page, reach = board.state.page, extent(stroke)
+    near = page.strokes_in(stroke[:, :2].min(axis=0) - reach, stroke[:, :2].max(axis=0) + reach)
+    decided = {d.ink for d in page.decisions_on(near).values() if d.kind == "symbol"}
+    if not decided:
+        return []
+    samples = spread([stroke], 24)
+    shapes = [
+        item for item in board.items_near(near).values() if isinstance(item, Symbol) and item.ink in decided
+    ]
+    gaps = {shape.id: _gap(board, shape, samples) for shape in shapes}
+    return sorted((s for s in shapes if gaps[s.id] <= 2 * _TOUCH), key=lambda s: gaps[s.id])[:_MOST_SHAPES]
+
+
+def _gap(board: Board, shape: Symbol, samples: Stroke) -> float:
+    lines = board.ink(shape.ink)
+    if inside(samples, lines[0]).any():
+        return 0.0
+    return float(distances(samples, lines).min()) / (max(shape.geometry.size) or 1.0)
+
+
+def _tails(board: Board, newest: int, shapes: list[Symbol]) -> list[list[int]]:
+    """Return the runs of fresh strokes on these shapes that end with the newest, longest first."""
+    state, tail = board.state, [newest]
+    for id in range(newest - 1, newest - _MOST_STROKES, -1):
+        drawn = state.strokes.get(id)
+        if not drawn or drawn.role != "ink" or len(drawn.points) < 2 or state.page.decisions_on([id]):
+            break
+        samples = spread([drawn.points], 24)
+        if min(_gap(board, shape, samples) for shape in shapes) > 4 * _TOUCH:
+            break
+        tail.insert(0, id)
+    return [tail[first:] for first in range(len(tail))]
+
+
+def _shape_of(board: Board, ink: list[Stroke]) -> Shape | None:
+    """Return the shape that `ink` draws, all of it and nothing else."""
+    domain = board.domain
+    for label, _ in domain.classifier(ink)[:3] if domain.fit else ():
+        geometry = domain.fit(label, ink)  # type: ignore[misc]
+        lines, _ = domain.outline(label, geometry, None)
+        strays = max(distances(spread(ink), lines).max(), distances(spread(lines), ink).max())
+        if strays <= _FIT * np.sqrt(geometry.size[0] * geometry.size[1]):
+            return Shape(label, geometry)
+    return None
+
+
+def _merged(board: Board, old: list[Symbol], new: list[Stroke]) -> Shape | None:
+    """Shapes merge when new ink completes them to one shape, or draws one along their common edge."""
+    outlines = [board.ink(shape.ink) for shape in old]
+    lines, drawn = [line for outline in outlines for line in outline], spread(new)
+    reach = _TOUCH * min(max(shape.geometry.size) for shape in old)
+    if any(distances(drawn, outline).min() > reach for outline in outlines):
+        return None
+    if joined := _shape_of(board, [*lines, *new]):
+        return joined
+    follows = np.array([distances(drawn, outline) <= reach for outline in outlines])
+    if follows.mean(axis=1).min() < 0.2 or follows.any(axis=0).mean() < 0.6:
+        return None
+    cover = _shape_of(board, new)
+    if not cover:
+        return None
+    edge = board.domain.outline(cover.label, cover.geometry, None)[0][0]
+    is_held = inside(points := spread(lines), edge) | (nearest(points, edge)[0] <= reach)
+    return cover if is_held.all() else None
+
+
+def _split(board: Board, shape: Symbol, stroke: Stroke) -> list[Shape]:
+    """A line from edge to edge cuts a shape in two, if both sides are shapes and neither is a sliver."""
+    edge, *inner = board.ink(shape.ink)
+    away, places = nearest(stroke[[0, -1]], edge)
+    is_straight = np.hypot(*(stroke[-1] - stroke[0])) > 0.9 * steps(stroke).sum()
+    if inner or not is_straight or away.max() > _TOUCH * min(shape.geometry.size):
+        return []
+    low, high = sorted(places)
+    corners = np.arange(len(edge))
+    sides = [
+        at(edge, [low, *corners[(corners > low) & (corners < high)], high, low]),
+        at(edge, [high, *corners[corners > high], *corners[corners < low], low, high]),
+    ]
+    areas = [abs(x[:-1] @ y[1:] - x[1:] @ y[:-1]) for x, y in ((side - edge[0]).T for side in sides)]
+    if min(areas) <= 0.25 * sum(areas):
+        return []
+    parts = [
+        _shape_of(board, [side]) for _, side in sorted(zip(areas, sides, strict=True), key=lambda p: -p[0])
+    ]
+    return parts if all(parts) else []  # type: ignore[return-value]
+
+
+def apply(board: Board, redrawing: Redrawing, before: dict[str, Item]) -> None:
+    """Carry out an edit. `before` holds the items as they were before its newest stroke."""
+    (first, *absorbed), strokes, (shape, *extra) = redrawing
+    drawn = board.whole(strokes)
+    items = {id: item for id, item in before.items() if strokes_of(item.ink).isdisjoint(strokes)}
+    for id in items.keys() & board.state.tags.keys():
+        board.tag(items[id])
+    gone = {symbol.id for symbol in absorbed}
+    typed = [tag.typed for old in redrawing.old if (tag := board.state.tags.get(old.id)) and tag.typed]
+    items = {
+        id: relinked(item, lambda end: first.id if end in gone else end)
+        for id, item in items.items()
+        if id not in gone
+    }
+    if not any(board.is_formal(symbol) for symbol in redrawing.old):
+        # The user's own ink stays; only the decision about it moves on.
+        ink = tuple(sorted([*drawn, *(run for symbol in redrawing.old for run in symbol.ink)]))
+        items[first.id] = replace(first, ink=ink, label=shape.label, variant=None)
+        board.decide(Decision("symbol", ink, shape.label))
+        board.tag(items[first.id], typed=" ".join(typed) or None)
+        return hold(board, items)
+    pen = board.state.strokes[first.ink[0][0]].pen
+    erase(board, drawn + tuple(run for symbol in absorbed for run in symbol.ink), {})
+    board.tag(first, typed=" ".join(typed) or None)
+    for part in extra:
+        other = replace(first, ink=place(board, part.label, None, part.geometry, pen), **part._asdict())
+        other = replace(other, id=board.new_id(other), variant=None)
+        board.tag(other)
+        items = {id: _to_nearer(board, item, first.id, shape, other) for id, item in items.items()}
+    replace_symbols(board, items, [replace(first, variant=None, **shape._asdict())], drag_ink=True)
+
+
+def _to_nearer(board: Board, item: Item, id: str, kept: Shape, other: Symbol) -> Item:
+    """Hand what was attached to a split shape to the nearer of its parts."""
+
+    def owner(current: str | None, point: Stroke) -> str | None:
+        away = [np.hypot(*(point - part.geometry.center)) for part in (kept, other)]
+        return other.id if current == id and away[1] < away[0] else current
+
+    if isinstance(item, Text):
+        return replace(item, owner=owner(item.owner, board.points(item.ink).mean(axis=0)))
+    if isinstance(item, Connector) and item.route:
+        start, end = np.array(item.route)[[0, -1]]
+        return replace(item, source=owner(item.source, start), target=owner(item.target, end))
+    return item
