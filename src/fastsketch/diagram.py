@@ -106,6 +106,8 @@ class SymbolKind:
     variants: tuple[str, ...] = ()
     spice: str | None = None
     """For a taught part, its netlist line."""
+    is_polar: bool = False
+    """Whether the order of its pins matters, so that a guess at it is reported."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,8 +199,7 @@ class Diagram:
         changed = replace(read, typed={**read.typed, **typed}, is_read=False).read()
         for problem in changed.doubts:
             if problem.kind == "bad-value" and problem.subject in typed:
-                name = next(name for name, id, _ in places if id == problem.subject)
-                raise InkError(f"{name}: {problem.message}")
+                raise InkError(problem.message)
         return changed
 
     def tidy(self, style: str = "us") -> Layout:

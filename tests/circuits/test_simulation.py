@@ -165,7 +165,7 @@ def test_a_doubtful_value_is_not_simulated_unasked():
     with pytest.raises(SimulationError, match="10 or 70") as refusal:
         simulate(doubted())
     assert refusal.value.problems[0].alternatives == ("70",)
-    assert "10 or 70?" in simulate(doubted(), accept_doubts=True).notes
+    assert "R1: 10 or 70?" in simulate(doubted(), accept_doubts=True).notes
     assert simulate(doubted().with_values(R1=90)).currents["R1"] == pytest.approx(0.1)
 
 

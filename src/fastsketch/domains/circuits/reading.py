@@ -1,5 +1,6 @@
 """The page-wide pass over a circuit: handwriting, typed text, names, and then its problems."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from fastsketch.diagram import Diagram, Problem, Symbol, Wire
@@ -21,7 +22,18 @@ def read(diagram: Diagram) -> Diagram:
     found_before = (*PROBLEM_KINDS, "bad-value")
     diagram = replace(diagram, doubts=tuple(d for d in diagram.doubts if d.kind not in found_before))
     diagram = name_parts(name_nets(_with_typed_text(diagram) if diagram.typed else diagram))
-    return replace(diagram, doubts=tuple(dict.fromkeys((*diagram.doubts, *find_problems(diagram)))))
+    return replace(
+        diagram, doubts=tuple(dict.fromkeys((*_naming_their_parts(diagram), *find_problems(diagram))))
+    )
+
+
+def _naming_their_parts(diagram: Diagram) -> Iterator[Problem]:
+    """Doubts arise before parts have names. Someone with no picture needs the name to act on them."""
+    names = {symbol.id: symbol.name for symbol in diagram.symbols} | {w.id: w.net for w in diagram.wires}
+    for doubt in diagram.doubts:
+        name = names.get(doubt.subject or "")
+        is_named = doubt.kind == "clashing-name" or doubt.message.partition(" ")[0].endswith(":")
+        yield replace(doubt, message=f"{name}: {doubt.message}") if name and not is_named else doubt
 
 
 def _with_typed_text(diagram: Diagram) -> Diagram:
