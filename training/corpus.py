@@ -34,3 +34,16 @@ def scorer() -> ModuleType:
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+FOLDS = 3
+
+
+def fold_of(sketch: Json) -> int:
+    """Return the cross-validation fold of a training sketch. All of one writer's sketches share one."""
+    return _writers(sketch["id"].split("/")[0]).index(sketch["writer"]) % FOLDS
+
+
+@cache
+def _writers(name: str) -> list[str]:
+    return sorted({sketch["writer"] for sketch in load(name, "train")})

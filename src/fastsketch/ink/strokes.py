@@ -86,3 +86,26 @@ def joined(runs: Iterable[Run]) -> Runs:
         else:
             merged.append((stroke, first, past))
     return tuple(merged)
+
+
+def without(runs: Iterable[Run], taken: Iterable[Run]) -> Runs:
+    """Return what is left of `runs`. What remains keeps the point at which it was cut, so it stays a line."""
+    gaps: dict[int, list[Run]] = {}
+    for run in sorted(taken):
+        gaps.setdefault(run[0], []).append(run)
+    left = []
+    for stroke, first, past in runs:
+        is_cut = False
+        for _, start, end in gaps.get(stroke, ()):
+            if start < past and end > first:
+                if start > first:
+                    left.append((stroke, first, start + 1))
+                first, is_cut = end - 1, True
+        if past - first > is_cut:
+            left.append((stroke, first, past))
+    return tuple(left)
+
+
+def whole(strokes: Mapping[int, Stroke]) -> Runs:
+    """Return a run for all of each stroke."""
+    return tuple([(id, 0, len(stroke)) for id, stroke in strokes.items()])

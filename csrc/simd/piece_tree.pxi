@@ -1,0 +1,218 @@
+# Pieces as polylines of a fixed length, in a tree of boxes that finds the nearest ones.
+
+from libc.math cimport INFINITY, sqrtf
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy
+
+cdef enum:
+    SAMPLES = 16
+    LEAF = 4
+    MOST_FOUND = 24
+    MOST_MEASURED = 160  # for one search: ink piled on one spot still takes linear time
+
+cdef struct Box:
+    float x0, y0, x1, y1
+
+cdef struct Piece:
+    float x[SAMPLES]
+    float y[SAMPLES]
+    float dx[SAMPLES]
+    float dy[SAMPLES]
+    float inverse[SAMPLES]
+    Box box
+    float size, length
+
+cdef struct Node:
+    Box box
+    float size
+
+cdef struct Tree:
+    Piece* pieces
+    Node* nodes
+    int* order
+    int count
+
+cdef struct Search:
+    Piece* piece  # NULL to search from the point that is `box`
+    Box box
+    float least_size
+    int skip, wanted, found, measured
+    int index[MOST_FOUND]
+    float distance[MOST_FOUND]  # squared
+
+
+cdef inline void grow(Box* box, Box other) noexcept nogil:
+    box.x0, box.y0 = min(box.x0, other.x0), min(box.y0, other.y0)
+    box.x1, box.y1 = max(box.x1, other.x1), max(box.y1, other.y1)
+
+
+cdef inline Box point_box(float x, float y) noexcept nogil:
+    cdef Box box
+    box.x0, box.y0, box.x1, box.y1 = x, y, x, y
+    return box
+
+
+cdef inline float box_gap(Box a, Box b) noexcept nogil:
+    cdef float x = max(a.x0 - b.x1, b.x0 - a.x1, <float>0), y = max(a.y0 - b.y1, b.y0 - a.y1, <float>0)
+    return x * x + y * y
+
+
+cdef void sample(Piece* p, const double* xy, Py_ssize_t steps) noexcept nogil:
+    cdef Py_ssize_t k, i
+    cdef double at
+    for k in range(SAMPLES):
+        at = <double>k * steps / (SAMPLES - 1)
+        i = min(<Py_ssize_t>at, steps - 1)
+        p.x[k] = xy[2 * i] + (at - i) * (xy[2 * i + 2] - xy[2 * i])
+        p.y[k] = xy[2 * i + 1] + (at - i) * (xy[2 * i + 3] - xy[2 * i + 1])
+    p.box, p.length = point_box(p.x[0], p.y[0]), 0
+    for k in range(SAMPLES):
+        i = min(k + 1, SAMPLES - 1)
+        p.dx[k], p.dy[k] = p.x[i] - p.x[k], p.y[i] - p.y[k]
+        p.inverse[k] = 1 / (p.dx[k] * p.dx[k] + p.dy[k] * p.dy[k] + 1e-12)
+        p.length += sqrtf(p.dx[k] * p.dx[k] + p.dy[k] * p.dy[k])
+        grow(&p.box, point_box(p.x[k], p.y[k]))
+    p.size = sqrtf((p.box.x1 - p.box.x0) ** 2 + (p.box.y1 - p.box.y0) ** 2)
+
+
+cdef inline float share_along(const Piece* p, Py_ssize_t k, float x, float y) noexcept nogil:
+    cdef float t = ((x - p.x[k]) * p.dx[k] + (y - p.y[k]) * p.dy[k]) * p.inverse[k]
+    t = t if t > 0 else <float>0
+    return t if t < 1 else <float>1
+
+
+cdef inline int closest(const Piece* p, float x, float y) noexcept nogil:
+    """Return the bits of the squared distance, with the nearest segment in the lowest four.
+
+    Positive floats sort like their bits, and compilers vectorise an integer minimum.
+    """
+    cdef int k, bits, best = 0x7FFFFFFF
+    cdef float t, ex, ey, squared
+    for k in range(SAMPLES):
+        t = share_along(p, k, x, y)
+        ex, ey = p.x[k] + t * p.dx[k] - x, p.y[k] + t * p.dy[k] - y
+        squared = ex * ex + ey * ey
+        memcpy(&bits, &squared, 4)
+        bits = (bits & ~15) | k
+        best = bits if bits < best else best
+    return best
+
+
+cdef inline float squared_of(int bits) noexcept nogil:
+    cdef float squared
+    bits &= ~15
+    memcpy(&squared, &bits, 4)
+    return squared
+
+
+cdef inline float one_way(const Piece* a, const Piece* b) noexcept nogil:
+    """Return the least squared distance from the samples of a to the polyline b."""
+    cdef float least[SAMPLES]
+    cdef Py_ssize_t k, m
+    cdef float t, ex, ey, squared
+    for m in range(SAMPLES):
+        least[m] = INFINITY
+    for k in range(SAMPLES - 1):
+        for m in range(SAMPLES):
+            t = share_along(b, k, a.x[m], a.y[m])
+            ex, ey = b.x[k] + t * b.dx[k] - a.x[m], b.y[k] + t * b.dy[k] - a.y[m]
+            squared = ex * ex + ey * ey
+            least[m] = squared if squared < least[m] else least[m]
+    squared = least[0]
+    for m in range(SAMPLES):
+        squared = min(squared, least[m])
+    return squared
+
+
+cdef inline float middle(Tree* tree, int i, bint by_x) noexcept nogil:
+    cdef Box* box = &tree.pieces[tree.order[i]].box
+    return box.x0 + box.x1 if by_x else box.y0 + box.y1
+
+
+cdef void split(Tree* tree, int node, int first, int past) noexcept nogil:
+    cdef Node* here = &tree.nodes[node]
+    cdef int i, j, low = first, high = past - 1, half = (first + past) // 2
+    cdef float pivot
+    here.box, here.size = tree.pieces[tree.order[first]].box, 0
+    for i in range(first, past):
+        grow(&here.box, tree.pieces[tree.order[i]].box)
+        here.size = max(here.size, tree.pieces[tree.order[i]].size)
+    if past - first <= LEAF:
+        return
+    cdef bint by_x = here.box.x1 - here.box.x0 > here.box.y1 - here.box.y0
+    while low < high:
+        pivot, i, j = middle(tree, half, by_x), low, high
+        while i <= j:
+            while middle(tree, i, by_x) < pivot:
+                i += 1
+            while middle(tree, j, by_x) > pivot:
+                j -= 1
+            if i <= j:
+                tree.order[i], tree.order[j] = tree.order[j], tree.order[i]
+                i, j = i + 1, j - 1
+        low, high = i if j < half else low, j if half < i else high
+    split(tree, 2 * node, first, half)
+    split(tree, 2 * node + 1, half, past)
+
+
+cdef int plant(Tree* tree, const double* xy, const Py_ssize_t* spans, int count) except -1 nogil:
+    cdef int i
+    tree.count = count
+    tree.pieces = <Piece*>malloc(count * (sizeof(Piece) + sizeof(int)) + (2 * count + 2) * sizeof(Node))
+    if tree.pieces == NULL:
+        with gil:
+            raise MemoryError
+    tree.nodes = <Node*>(tree.pieces + count)
+    tree.order = <int*>(tree.nodes + 2 * count + 2)
+    for i in range(count):
+        tree.order[i] = i
+        sample(&tree.pieces[i], xy + 2 * spans[2 * i], spans[2 * i + 1] - spans[2 * i])
+    split(tree, 1, 0, count)
+    return 0
+
+
+cdef inline bint beyond(Search* s, float squared) noexcept nogil:
+    return s.found == s.wanted and squared >= s.distance[s.found - 1]
+
+
+cdef void descend(Tree* tree, Search* s, int node, int first, int past) noexcept nogil:
+    cdef int i, k, half = (first + past) // 2
+    cdef Piece* other
+    cdef float squared
+    if s.measured > MOST_MEASURED or tree.nodes[node].size < s.least_size:
+        return
+    if beyond(s, box_gap(s.box, tree.nodes[node].box)):
+        return
+    if past - first > LEAF:
+        if box_gap(s.box, tree.nodes[2 * node].box) <= box_gap(s.box, tree.nodes[2 * node + 1].box):
+            descend(tree, s, 2 * node, first, half)
+            descend(tree, s, 2 * node + 1, half, past)
+        else:
+            descend(tree, s, 2 * node + 1, half, past)
+            descend(tree, s, 2 * node, first, half)
+        return
+    for i in range(first, past):
+        other = &tree.pieces[tree.order[i]]
+        if tree.order[i] == s.skip or other.size < s.least_size or beyond(s, box_gap(s.box, other.box)):
+            continue
+        s.measured += 1
+        if s.piece == NULL:
+            squared = squared_of(closest(other, s.box.x0, s.box.y0))
+        else:
+            squared = one_way(s.piece, other) if s.piece.length < other.length else one_way(other, s.piece)
+        if beyond(s, squared):
+            continue
+        s.found = min(s.found + 1, s.wanted)
+        k = s.found - 1
+        while k > 0 and s.distance[k - 1] > squared:
+            s.index[k], s.distance[k] = s.index[k - 1], s.distance[k - 1]
+            k -= 1
+        s.index[k], s.distance[k] = tree.order[i], squared
+
+
+cdef inline void search(
+    Tree* tree, Search* s, Piece* piece, Box box, int skip, int wanted, float least_size
+) noexcept nogil:
+    s.piece, s.box, s.skip, s.wanted, s.least_size = piece, box, skip, wanted, least_size
+    s.found = s.measured = 0
+    descend(tree, s, 1, 0, tree.count)

@@ -1,0 +1,96 @@
+"""Evenly spaced points along strokes, and the corners among them."""
+
+import numpy as np
+
+from libc.math cimport INFINITY, atan2, fabs, sqrt
+
+cdef enum:
+    MOST_POINTS = 4096  # on one stroke: the cost of a huge scribble stays bounded
+
+
+def diagonals(const double[:, ::1] xy, const Py_ssize_t[::1] offsets):
+    cdef Py_ssize_t s, i
+    cdef double x0, x1, y0, y1
+    result = np.empty(offsets.shape[0] - 1)
+    cdef double[::1] out = result
+    with nogil:
+        for s in range(out.shape[0]):
+            x0 = y0 = INFINITY
+            x1 = y1 = -INFINITY
+            for i in range(offsets[s], offsets[s + 1]):
+                x0, x1 = min(x0, xy[i, 0]), max(x1, xy[i, 0])
+                y0, y1 = min(y0, xy[i, 1]), max(y1, xy[i, 1])
+            out[s] = sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
+    return result
+
+
+def resample(const double[:, ::1] xy, const Py_ssize_t[::1] offsets, double step):
+    cdef Py_ssize_t strokes = offsets.shape[0] - 1, s, i, j, k, a, b, count = 0, last, steps
+    cdef Py_ssize_t[::1] kept = np.empty(xy.shape[0] + strokes, np.intp)
+    cdef Py_ssize_t[::1] first_kept = np.empty(strokes + 1, np.intp)
+    cdef double[::1] along = np.empty(xy.shape[0] + strokes)
+    starts_array = np.zeros(strokes + 1, np.intp)
+    cdef Py_ssize_t[::1] starts = starts_array
+    cdef double gap, at, share
+    with nogil:
+        # Points much closer than a step are dropped, or a device's jitter would count as length.
+        for s in range(strokes):
+            first_kept[s], kept[count], along[count] = count, offsets[s], 0
+            count += 1
+            last = offsets[s + 1] - 1
+            for i in range(min(offsets[s] + 1, last), last + 1):
+                a = kept[count - 1]
+                gap = (xy[i, 0] - xy[a, 0]) ** 2 + (xy[i, 1] - xy[a, 1]) ** 2
+                if gap >= 0.36 * step * step or i == last:
+                    kept[count], along[count] = i, along[count - 1] + sqrt(gap)
+                    count += 1
+            starts[s + 1] = starts[s] + 2 + <Py_ssize_t>min(along[count - 1] / step, <double>MOST_POINTS)
+        first_kept[strokes] = count
+    points_array, source_array = np.empty((starts[strokes], 2)), np.empty(starts[strokes], np.intp)
+    cdef double[:, ::1] points = points_array
+    cdef Py_ssize_t[::1] source = source_array
+    with nogil:
+        for s in range(strokes):
+            j, last, steps = first_kept[s], first_kept[s + 1] - 1, starts[s + 1] - starts[s] - 1
+            for k in range(steps + 1):
+                at = along[last] * k / steps
+                while j + 1 < last and along[j + 1] < at:
+                    j += 1
+                a, b, gap = kept[j], kept[j + 1], along[j + 1] - along[j]
+                share = (at - along[j]) / gap if gap > 0 else 0
+                i = starts[s] + k
+                points[i, 0] = xy[a, 0] + share * (xy[b, 0] - xy[a, 0])
+                points[i, 1] = xy[a, 1] + share * (xy[b, 1] - xy[a, 1])
+                source[i] = (a if share < 0.5 else b) - offsets[s]
+            source[starts[s + 1] - 1] = offsets[s + 1] - offsets[s] - 1
+    return points_array, starts_array, source_array
+
+
+cdef inline double turn(const double* p, Py_ssize_t back, Py_ssize_t ahead) noexcept nogil:
+    cdef double ax = p[0] - p[-2 * back], ay = p[1] - p[1 - 2 * back]
+    cdef double bx = p[2 * ahead] - p[0], by = p[2 * ahead + 1] - p[1]
+    cdef double cross = fabs(ax * by - ay * bx), dot = ax * bx + ay * by
+    return cross / dot if cross < 0.3 * dot else atan2(cross, dot)
+
+
+def corners(const double[:, ::1] xy, const Py_ssize_t[::1] offsets, double sharp, double wide):
+    cdef Py_ssize_t s, i, j, first, last, previous
+    cdef double[::1] strength = np.zeros(xy.shape[0])
+    result = np.zeros(xy.shape[0], bool)
+    cdef unsigned char[::1] cut = result.view(np.uint8)
+    cdef bint peak
+    with nogil:
+        for s in range(offsets.shape[0] - 1):
+            first, last = offsets[s], offsets[s + 1] - 1
+            for i in range(first + 2, last - 1):
+                strength[i] = 0.5 * (
+                    turn(&xy[i, 0], 2, 2) / sharp + turn(&xy[i, 0], min(5, i - first), min(5, last - i)) / wide
+                )
+            previous = first
+            for i in range(first + 3, last - 2):
+                peak = strength[i] >= 1 and i - previous >= 3
+                for j in range(i - 2, i + 3):
+                    peak = peak and strength[i] >= strength[j]
+                if peak:
+                    cut[i], previous = 1, i
+    return result

@@ -1,0 +1,83 @@
+"""From the groups of a wired diagram to its symbols, wires and nets."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from statistics import median
+
+import numpy as np
+
+from fastsketch.diagram import Geometry, Problem, SymbolKind, Text, Wire, ink_id
+from fastsketch.ink.strokes import Point, Run, Runs, Stroke, cut, joined
+from fastsketch.ink.trace import Trace, trace
+from fastsketch.parse import findings
+from fastsketch.parse.nets.pins import Pin, guessed_places, pins_at
+from fastsketch.parse.nets.wiring import cut_under_parts, trace_nets
+from fastsketch.parse.proximity import Span, stroke_spans
+from fastsketch.parse.stages import LINE, WRITING, Findings, Group, Region
+
+Placer = Callable[[str, Stroke, tuple[Point, ...]], Geometry]
+"""Lays a label's outline over its points and pins."""
+
+
+def connect_nets(
+    region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], place: Placer | None = None
+) -> Findings:
+    parts = [group for group in groups if findings.is_symbol(group)]
+    points = [findings.points_of(region, part.ink) for part in parts]
+    boxes = [findings.box_of(own) for own in points]
+    wire_ink = findings.ungrouped(region, [group for group in groups if group.label != LINE])
+    unit = median(max(box.size) for box in boxes) if boxes else None
+    traced = trace(cut(region.strokes, wire_ink) or [next(iter(region.strokes.values()))[:1]], unit)
+    wires = stroke_spans(traced)[: len(wire_ink)]
+
+    pins: list[list[Pin]] = []
+    for index, (part, own, box) in enumerate(zip(parts, points, boxes, strict=True)):
+        places, count = [traced.from_page(pin) for pin in part.pins], len(kinds[part.label].pins)
+        if count and len(places) != count:
+            ink = ((own - traced.origin) / traced.unit) @ np.array([1, 1j])
+            places = guessed_places(ink, traced.path[np.array(wires, np.intp).ravel()], count)
+        pins.append(pins_at(index, places, traced.from_page(box.center)))
+    wires = cut_under_parts(traced, wires, [(own[0].place, own[1].place) for own in pins if len(own) == 2])
+    nets = trace_nets(traced, wires, [pin for own in pins for pin in own])
+
+    # Each net is named after its first ink, which no other region holds.
+    node_ink = [(run,) for run in _runs(traced, wires, wire_ink)]
+    names: dict[int, str] = {}
+    runs: dict[str, list[Run]] = {}
+    for node, ink in enumerate(node_ink):
+        name = names.get(nets.find(node)) or ink_id("w", ink)
+        name += "_" * (nets.find(node) not in names and name in runs)
+        runs.setdefault(names.setdefault(nets.find(node), name), []).extend(ink)
+    symbols, doubts = [], []
+    for part, own, box, own_pins in zip(parts, points, boxes, pins, strict=True):
+        nodes = range(len(node_ink), len(node_ink) + len(own_pins))
+        node_ink += [part.ink] * len(own_pins)
+        on = [names.setdefault(nets.find(n), f"{ink_id('p', part.ink)}p{k}") for k, n in enumerate(nodes)]
+        at = part.pins if len(part.pins) == len(own_pins) else tuple(traced.to_page(p.place) for p in own_pins)
+        geometry = part.geometry or (place(part.label, own, at) if place else box)
+        symbols.append(findings.as_symbol(part, geometry, at, tuple(on)))
+        if part.certainty < findings.SURE and kinds[part.label].is_polar:
+            message = f"It is not clear which way round this {part.label.replace('-', ' ')} is; its pins are a guess."
+            doubts.append(Problem("guessed-polarity", message, part.ink, symbols[-1].id))
+    message = "These are taken to be joined, although they do not quite meet."
+    doubts += [Problem("unsure-link", message, joined(node_ink[a] + node_ink[b])) for a, b in nets.guesses]
+    return Findings(
+        tuple(symbols),
+        wires=tuple(Wire(name, joined(ink), name) for name, ink in runs.items()),
+        text=tuple(Text(ink_id("t", group.ink), group.ink) for group in groups if group.label == WRITING),
+        leftover=findings.leftover(groups),
+        doubts=(*findings.label_doubts(symbols, groups), *doubts),
+    )
+
+
+def _runs(traced: Trace, wires: Sequence[Span], ink: Runs) -> list[Run]:
+    """Return the caller's points of each wire. The ink under a part goes with the wire before it."""
+    offsets = traced.offsets.tolist()
+    strokes = [bisect_right(offsets, first) - 1 for first, _ in wires]
+    starts = [traced.source.item(first) if k and strokes[k - 1] == strokes[k] else 0 for k, (first, _) in enumerate(wires)]
+    runs = []
+    for k, index in enumerate(strokes):
+        stroke, first, past = ink[index]
+        goes_on = k + 1 < len(strokes) and strokes[k + 1] == index
+        runs.append((stroke, first + starts[k], first + starts[k + 1] + 1 if goes_on else past))
+    return runs

@@ -1,0 +1,49 @@
+"""Where a symbol's pins are, and how its outline lies."""
+
+from cmath import phase
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsketch.diagram import Geometry
+from fastsketch.ink.strokes import Stroke
+
+
+class Pin(NamedTuple):
+    symbol: int
+    place: complex
+    outward: complex
+    """The direction in which a lead would leave it."""
+
+
+def pins_at(symbol: int, places: Sequence[complex], center: complex) -> list[Pin]:
+    middle = sum(places) / len(places) if len(places) > 1 else center
+    return [Pin(symbol, place, (place - middle) / (abs(place - middle) or 1)) for place in places]
+
+
+def guessed_places(ink: NDArray[np.complex128], wire_ends: NDArray[np.complex128], count: int) -> list[complex]:
+    """Put pins where wires end on the symbol, well apart, and any others at its extremes. Top left first."""
+    ink = ink[:: 1 + len(ink) // 200]
+    center = ink.mean()
+    wire_ends = wire_ends[abs(wire_ends - center) < abs(ink - center).max() + 0.6][:200]
+    gaps = abs(wire_ends[:, None] - ink)
+    places = np.concatenate([ink[gaps.argmin(axis=1)], ink])
+    costs = np.concatenate([gaps.min(axis=1), np.full(len(ink), 0.7)])
+    chosen: list[complex] = []
+    for _ in range(count):
+        apart = abs(places[:, None] - (chosen or [center])).min(axis=1)
+        best = int(np.argmin(costs - 0.3 * apart + (apart < 0.1) * bool(chosen)))
+        chosen.append(complex(places[best]))
+        costs[best] = np.inf
+    return sorted(chosen, key=lambda place: place.real + place.imag)
+
+
+def lying_along(points: Stroke, axis: complex, mirrored: bool = False) -> Geometry:
+    """Return the box of the points whose own x axis is `axis`."""
+    axis = axis / abs(axis) if axis else 1
+    turned = points.view(np.complex128)[:, 0] * axis.conjugate()
+    x0, x1, y0, y1 = map(float, (turned.real.min(), turned.real.max(), turned.imag.min(), turned.imag.max()))
+    center = complex(x0 + x1, y0 + y1) / 2 * axis
+    return Geometry((center.real, center.imag), (x1 - x0, y1 - y0), phase(axis), {"mirror": 1.0} if mirrored else {})

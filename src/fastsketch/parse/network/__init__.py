@@ -1,0 +1,1 @@
+"""The default locator: a small graph network over pieces of ink, and a shape scorer."""

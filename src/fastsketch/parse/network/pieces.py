@@ -1,0 +1,42 @@
+"""Cut ink into pieces, and describe them as a graph of neighbours."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsketch.ink.trace import STEPS_PER_UNIT, Indices, Trace
+from fastsketch.kernels.dispatch import load
+
+Floats = NDArray[np.float32]
+DEGREE = 12
+"""Neighbours of each piece."""
+_native = load("piece_graph")
+
+
+class PieceGraph(NamedTuple):
+    trace: Trace
+    spans: Indices
+    """The first and last point of each piece in the trace, in drawing order."""
+    stroke: Indices
+    nodes: Floats
+    edges: Floats
+    """One row for each entry of `neighbours`."""
+    neighbours: Indices
+    frames: Floats
+    """Each piece's centre, then the cosine and sine of the direction in which it is described."""
+
+    @property
+    def weights(self) -> NDArray[np.float64]:
+        """How much each piece has to say: its length in units, within bounds."""
+        return np.minimum(np.maximum((self.spans[:, 1] - self.spans[:, 0]) / STEPS_PER_UNIT, 0.1), 1.5)
+
+
+def piece_graph(trace: Trace, cuts: NDArray[np.bool_], upright: bool) -> PieceGraph:
+    """Describe the pieces between `cuts`: on the page's axes if `upright`, else each in its own frame."""
+    firsts, lasts = cuts.copy(), cuts.copy()
+    starts, ends = trace.offsets[:-1], trace.offsets[1:] - 1
+    firsts[starts], firsts[ends], lasts[starts], lasts[ends] = True, False, False, True
+    spans = np.column_stack([firsts.nonzero()[0], lasts.nonzero()[0]])
+    stroke = ends.searchsorted(spans[:, 0])
+    return PieceGraph(trace, spans, stroke, *_native.describe(trace.points, spans, stroke, DEGREE, upright))
