@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +54,12 @@ def bounds(geometry: Geometry) -> tuple[float, float, float, float]:
     return x - across, y - down, x + across, y + down
 
 
+def median(values: Sequence[float]) -> float:
+    """`np.median` imports `numpy.ma`, which takes longer than tidying ten flowcharts."""
+    ranked = sorted(values)
+    return (ranked[len(ranked) // 2] + ranked[(len(ranked) - 1) // 2]) / 2
+
+
 def _levelled(angle: float) -> float:
     nearest = round(angle / (math.pi / 2)) * (math.pi / 2)
     return nearest if abs(angle - nearest) <= _LEVEL else angle
@@ -77,7 +84,7 @@ def _equal_sizes(symbols: Sequence[Symbol]) -> Floats:
 def _in_line(centres: Floats, extents: Floats, joined: list[tuple[int, int]]) -> Floats:
     result = centres.copy()
     for group in _clusters(centres, _IN_LINE * extents, joined):
-        result[group] = np.median(centres[group])
+        result[group] = median(centres[group].tolist())
     return result
 
 
@@ -86,9 +93,7 @@ def _clusters(values: Floats, reach: Floats, joined: list[tuple[int, int]]) -> l
     order, value, near = np.argsort(values, kind="stable").tolist(), values.tolist(), reach.tolist()
     wider = _IN_LINE_IF_JOINED / _IN_LINE
     pairs = [(0, abs(value[a] - value[b]), a, b, wider * (near[a] + near[b]) / 2) for a, b in joined]
-    pairs += [
-        (1, value[b] - value[a], a, b, min(near[a], near[b])) for a, b in zip(order, order[1:], strict=False)
-    ]
+    pairs += [(1, value[b] - value[a], a, b, min(near[a], near[b])) for a, b in pairwise(order)]
     group_of = list(range(len(value)))
     groups = {number: ([number], value[number], value[number]) for number in group_of}
     for rank, gap, a, b, allowed in sorted(pairs):

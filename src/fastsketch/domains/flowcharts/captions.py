@@ -8,7 +8,7 @@ import numpy as np
 
 from fastsketch.diagram import Connector, Diagram, Layout, Symbol, Text
 from fastsketch.domains.flowcharts.alignment import bounds
-from fastsketch.domains.flowcharts.routing import nearest_on
+from fastsketch.domains.flowcharts.polylines import nearest_on
 from fastsketch.ink.strokes import Point, Runs, Stroke, cut
 
 CONFIDENT = 0.5
@@ -21,7 +21,8 @@ _ROOM = {"decision": 0.62, "data": 0.75}
 
 def with_captions(layout: Layout, diagram: Diagram, unit: float) -> Layout:
     """Add the diagram's text and leftover ink to a layout of its symbols and connectors."""
-    owners: dict[str, Symbol | Connector] = {item.id: item for item in (*layout.symbols, *layout.connectors)}
+    items: list[Symbol | Connector] = [*layout.symbols, *layout.connectors]
+    owners = {item.id: item for item in items}
     blocks: dict[str, list[Text]] = defaultdict(list)
     for block in diagram.text:
         blocks[block.owner if block.owner and block.owner in owners else block.id].append(block)

@@ -9,6 +9,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from fastsketch.diagram import Connector
+from fastsketch.domains.flowcharts.polylines import evenly, nearest_on
 from fastsketch.domains.flowcharts.ports import SIDES, Box, Port, Shape, port_at, spread, straighten
 from fastsketch.ink.strokes import Point, Stroke
 
@@ -16,14 +17,15 @@ Route = tuple[Point, ...]
 
 _SAMPLES = 17
 _CLEARANCE = 0.3
-"""Between a route and the shapes that it passes. This and the costs are in units of a usual shape's height."""
-_BEND, _LENGTH, _STRAYING, _OVERLAP, _CROSSING, _THROUGH_SHAPE = 0.6, 0.1, 1.0, 20.0, 0.4, 100.0
+"""Between a route and the shapes that it passes. This and the costs are in heights of a usual shape."""
+_BEND, _LENGTH, _STRAYING, _OTHER_SIDE, _CROSSING = 0.6, 0.1, 1.0, 1.0, 1.5
+_OVERLAP, _THROUGH_SHAPE = 20.0, 100.0
 _MOST_NEIGHBOURS = 24
 
 
 def routes(connectors: Sequence[Connector], shapes: Mapping[str, Shape], unit: float) -> list[Route]:
     """Return a tidy route for each connector, from its source's outline to its target's."""
-    drawn = [_evenly(connector.route) for connector in connectors]
+    drawn = [evenly(connector.route, _SAMPLES) for connector in connectors]
     ends = [
         [port_at(shapes.get(c.source or ""), path), port_at(shapes.get(c.target or ""), path[::-1])]
         for c, path in zip(connectors, drawn, strict=True)
@@ -32,33 +34,12 @@ def routes(connectors: Sequence[Connector], shapes: Mapping[str, Shape], unit: f
     spread(list(dict.fromkeys(port for pair in ends for port in pair)))
     for first, last in ends:
         straighten(first, last, _CLEARANCE * unit)
-    router = _Router(list(shapes.values()), len(connectors), unit)
+    router = _Router(list(shapes.values()), ends, unit)
     found: dict[int, Route] = {}
     # Short ones have the least choice, so they go first.
     for number in sorted(range(len(ends)), key=lambda number: _length(drawn[number].tolist())):
-        found[number] = router.route(*ends[number], drawn[number])
+        found[number] = router.route(ends[number][0], ends[number][1], drawn[number])
     return [found[number] for number in range(len(ends))]
-
-
-def nearest_on(route: Sequence[Point] | Stroke, points: Stroke) -> tuple[Stroke, Stroke, np.ndarray]:
-    """Return for each point the nearest place on a polyline, the distance to it and the index of its leg."""
-    corners = np.asarray(route, dtype=float)
-    legs = corners[1:] - corners[:-1]
-    offsets = points[:, None] - corners[:-1]
-    shares = (
-        (offsets * legs).sum(axis=2) / np.maximum((legs * legs).sum(axis=1), np.finfo(float).tiny)
-    ).clip(0, 1)
-    misses = offsets - shares[..., None] * legs
-    distances = np.hypot(misses[..., 0], misses[..., 1])
-    leg, rows = distances.argmin(axis=1), np.arange(len(points))
-    return points - misses[rows, leg], distances[rows, leg], leg
-
-
-def _evenly(route: Route) -> Stroke:
-    xy = np.array(route, dtype=float)
-    travelled = np.concatenate([[0], np.hypot(*np.diff(xy, axis=0).T).cumsum()])
-    stops = np.linspace(0, travelled[-1], _SAMPLES)
-    return np.column_stack([np.interp(stops, travelled, column) for column in xy.T])
 
 
 def _length(route: Sequence[Point]) -> float:
@@ -94,11 +75,12 @@ def _gap(port: Port) -> float:
 class _Router:
     """Tries the routes of few bends between two ports, and keeps the cheapest."""
 
-    def __init__(self, shapes: list[Shape], connectors: int, unit: float) -> None:
+    def __init__(self, shapes: list[Shape], ends: list[list[Port]], unit: float) -> None:
         self._unit = unit
         self._boxes = np.array([shape.box for shape in shapes]).reshape(-1, 4)
         self._laid: list[tuple[Route, Port, Port]] = []
-        self._laid_boxes = np.empty((connectors, 4))
+        self._laid_boxes = np.empty((len(ends), 4))
+        self._taken = {(id(port.shape), port.side) for pair in ends for port in pair}
 
     def route(self, first: Port, last: Port, drawn: Stroke) -> Route:
         if not (first.shape or last.shape) and first.along != last.along and _is_straight(drawn):
@@ -116,27 +98,53 @@ class _Router:
         cost, best = self._best(first, last, drawn, boxes, rivals, thorough=False)
         if cost >= _OVERLAP:
             cost, best = self._best(first, last, drawn, boxes, rivals, thorough=True)
-        if cost >= _THROUGH_SHAPE:
-            for a, b in product(_other_sides(first), _other_sides(last)):
-                cost, best = min((cost, best), self._best(a, b, drawn, boxes, rivals, thorough=False))
+        # A route that winds may have been sent to the wrong side, as by a hook at its end.
+        if cost >= _OVERLAP or len(best) > 3:
+            blocked, ports = cost >= _THROUGH_SHAPE, (first, last)
+            for a, b in product(self._choices(first, last, blocked), self._choices(last, first, blocked)):
+                if 0 < (moves := (a is not first) + (b is not last)) <= 1 + blocked:
+                    other_cost, other = self._best(a, b, drawn, boxes, rivals, thorough=False)
+                    if other_cost + moves * _OTHER_SIDE < cost:
+                        cost, best, ports = other_cost + moves * _OTHER_SIDE, other, (a, b)
+            first, last = ports
+            self._taken |= {(id(port.shape), port.side) for port in ports}
         best = best or (start, end)
         self._laid_boxes[len(self._laid)] = (*np.min(best, axis=0), *np.max(best, axis=0))
         self._laid.append((best, first, last))
         return best
 
+    def _choices(self, port: Port, far_end: Port, blocked: bool) -> list[Port]:
+        """Return the port and other places for it. A side in use will do only for a blocked route."""
+        choices = [port]
+        if port.shape and port.is_alone and port.shape.is_flat(port.side):
+            middle, half = port.shape.middle(1 - port.side[0]), port.shape.half(1 - port.side[0])
+            choices += [replace(port, along=middle + share * half) for share in (-0.55, 0.55)]
+        for side in SIDES if port.shape and (port.is_alone or blocked) else ():
+            taken = (id(port.shape), side) in self._taken
+            if port.shape and side != port.side and (blocked or not taken):
+                along = port.shape.middle(1 - side[0]) + 0.25 * taken * port.shape.half(1 - side[0])
+                choices.append(replace(port, side=side, along=along, is_alone=not taken))
+                straighten(replace(far_end), choices[-1], 0.0)
+        return choices
+
     def _best(
         self, first: Port, last: Port, drawn: Stroke, boxes: list[Box], rivals: list[Route], thorough: bool
     ) -> tuple[float, Route]:
         best: tuple[float, Route] = (math.inf, ())
-        options = {route for route in self._options(first, last, drawn, boxes, thorough) if route}
+        straight = (first.point(), last.point())
+        if first.side[0] == last.side[0] and first.along == last.along and _fits(straight, first, last):
+            cost = _THROUGH_SHAPE * self._intrusions(straight, first, last, boxes) + self._conflicts(
+                straight, rivals
+            )
+            if cost < _OVERLAP:
+                return cost + self._plain_cost(straight), straight
+        options = set(self._options(first, last, drawn, boxes, thorough))
         for cost, route in sorted((self._plain_cost(route), route) for route in options):
             if cost >= best[0]:
                 break
             cost += _THROUGH_SHAPE * self._intrusions(route, first, last, boxes)
             if cost < best[0]:
                 cost += self._conflicts(route, rivals)
-                if len(route) == 2 and cost < _OVERLAP:
-                    return cost, route
                 cost += _STRAYING * float(nearest_on(route, drawn)[1].mean()) / self._unit
                 best = min(best, (cost, route))
         return best
@@ -155,13 +163,14 @@ class _Router:
                     side for box in boxes[:8] for side in (box[axis] - clearance, box[axis + 2] + clearance)
                 }
             lanes.append(lane)
-        middles: list[Route] = [((x, ay), (x, by)) for x in lanes[0]] + [((ax, y), (bx, y)) for y in lanes[1]]
+        middles: list[Route] = [((x, ay), (x, by)) for x in lanes[0]]
+        middles += [((ax, y), (bx, y)) for y in lanes[1]]
         if thorough:
             middles += [((x, ay), (x, y), (bx, y)) for x, y in product(*lanes)]
             middles += [((ax, y), (x, y), (x, by)) for x, y in product(*lanes)]
         for middle in middles:
             route = _corners((start, a, *middle, b, end))
-            if len(route) > 1 and _leaves(first, route) and _leaves(last, route[::-1]):
+            if _fits(route, first, last):
                 yield route
 
     def _plain_cost(self, route: Route) -> float:
@@ -171,7 +180,7 @@ class _Router:
 
     def _intrusions(self, route: Route, first: Port, last: Port, boxes: list[Box]) -> float:
         """Count the legs that cut a shape's box, and a little for those that graze one."""
-        total, margin = 0.0, 0.5 * _CLEARANCE * self._unit
+        total, margin = 0.0, 0.35 * _CLEARANCE * self._unit
         for number, ((x0, y0), (x1, y1)) in enumerate(pairwise(route)):
             ends = [
                 port.shape.box
@@ -186,7 +195,7 @@ class _Router:
         return total
 
     def _conflicts(self, route: Route, rivals: list[Route]) -> float:
-        """Charge for running along another connector, which would read as a join, and less for crossing one."""
+        """Charge for running along another connector, which reads as a join, and less for crossing one."""
         total, margin = 0.0, 0.4 * _CLEARANCE * self._unit
         for (a, b), (c, d) in product(pairwise(route), [leg for rival in rivals for leg in pairwise(rival)]):
             shared = [
@@ -210,19 +219,6 @@ def _holds(box: Box, point: Point) -> bool:
 
 def _is_straight(drawn: Stroke) -> bool:
     return _length(drawn.tolist()) <= 1.05 * math.dist(drawn[0], drawn[-1])
-
-
-def _other_sides(port: Port) -> list[Port]:
-    """Return the port and its rivals on the other sides: off their middles, which others may have taken."""
-    shape = port.shape
-    if shape is None:
-        return [replace(port, side=side, along=port.drawn[1 - side[0]]) for side in SIDES]
-    return [
-        port
-        if side == port.side
-        else replace(port, side=side, along=shape.middle(1 - side[0]) + 0.25 * shape.half(1 - side[0]))
-        for side in SIDES
-    ]
 
 
 def _stub(port: Port, point: Point, clearance: float) -> Point:
@@ -249,6 +245,10 @@ def _corners(points: Route) -> Route:
         if not kept or point != kept[-1]:
             kept.append(point)
     return tuple(kept)
+
+
+def _fits(route: Route, first: Port, last: Port) -> bool:
+    return len(route) > 1 and _leaves(first, route) and _leaves(last, route[::-1])
 
 
 def _leaves(port: Port, route: Route) -> bool:

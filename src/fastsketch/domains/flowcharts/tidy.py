@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fastsketch.diagram import Diagram, Layout
-from fastsketch.domains.flowcharts.alignment import aligned, bounds
+from fastsketch.domains.flowcharts.alignment import aligned, bounds, median
 from fastsketch.domains.flowcharts.captions import with_captions
 from fastsketch.domains.flowcharts.ports import Shape
 from fastsketch.domains.flowcharts.routing import routes
@@ -32,4 +32,4 @@ def _unit(diagram: Diagram) -> float:
     sizes = [min(symbol.geometry.size) for symbol in diagram.symbols]
     if not any(sizes):
         sizes = [float(np.ptp(xy[:, :2], axis=0).max()) for xy in diagram.strokes.values() if len(xy)]
-    return float(np.median([size for size in sizes if size > 0] or [1.0]))
+    return median([size for size in sizes if size > 0] or [1.0])

@@ -1,5 +1,6 @@
 """What the numbers of an InkML trace mean: its channels, their units, its transform and its brush."""
 
+from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -35,6 +36,7 @@ class Definitions:
 
     def __init__(self, root: Element) -> None:
         self._by_id = {element.get("id"): element for element in root.iter() if element.get("id")}
+        self._trace_format = cache(trace_format)
         self._contexts: dict[Element, Context] = {}
         self._brushes: dict[Element, dict[str, Element]] = {}
 
@@ -54,7 +56,7 @@ class Definitions:
             if format is None and source is not None:
                 format = self._part(source, "traceFormat")
             self._contexts[element] = Context(
-                context.format if format is None else trace_format(format, source),
+                context.format if format is None else self._trace_format(format, source),
                 context.brush if brush is None else brush,
                 context.affine if transform is None else _affine(transform),
             )

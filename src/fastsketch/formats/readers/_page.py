@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastsketch.errors import InkError
+from fastsketch.ink.limits import MAX_POINTS
 from fastsketch.ink.strokes import Ink, Pen, Stroke, as_stroke, check_page_size
 
 _NO_PEN = Pen()
+_CHUNK = 1 << 20
 _HEX_COLOR = re.compile(r"#([0-9a-f]{6})(?:[0-9a-f]{2})?|#([0-9a-f]{3})[0-9a-f]?")
 
 
@@ -54,6 +56,19 @@ def pen_of(color: Any, width: Any) -> Pen:
     except (TypeError, ValueError, OverflowError):
         size = 0.0
     return Pen(f"#{digits}" if digits else None, size if 0 < size < math.inf else None)
+
+
+def check_numbers(texts: list[str]) -> None:
+    """Refuse a page whose lists of x and y hold too many points, by a count that is quicker than parsing."""
+    if sum(map(len, texts)) < 4 * MAX_POINTS:
+        return
+    numbers = 0
+    for text in texts:
+        for start in range(0, len(text), _CHUNK):
+            codes = np.frombuffer(text[start : start + _CHUNK + 1].encode("ascii", "replace"), np.uint8)
+            in_number = (codes >= ord(".")) & (codes <= ord("9"))
+            numbers += int(np.count_nonzero(in_number[1:] > in_number[:-1]) + (start == 0 and in_number[0]))
+            check_page_size(0, numbers // 2)
 
 
 def turned(xy: Stroke, angle: float, about: ArrayLike = (0.0, 0.0)) -> Stroke:

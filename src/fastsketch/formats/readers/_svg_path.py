@@ -9,7 +9,7 @@ import numpy as np
 import svgelements
 
 from fastsketch.errors import InkError
-from fastsketch.ink.strokes import Stroke, check_page_size
+from fastsketch.ink.strokes import Stroke
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _ONE_POLYLINE = re.compile(r"\s*(?:M[-+\d.,\seEL]*|m[-+\d.,\seEl]*)")
@@ -50,7 +50,6 @@ def length(text: str) -> float:
 
 
 def _pairs(text: str) -> Stroke:
-    check_page_size(0, text.count(",") // 2)  # At most the true count.
     numbers = _NUMBER.findall(text)
     if len(numbers) % 2:
         raise InkError(f"the line {text.strip()[:30]!r} has an x with no y")

@@ -9,7 +9,7 @@ Style = dict[str, str]
 
 _INHERITED = ("stroke", "stroke-width", "stroke-opacity", "fill", "fill-opacity", "visibility", "color")
 _PROPERTIES = frozenset((*_INHERITED, "display", "opacity"))
-_MAX_RULES = 10_000
+_MAX_RULES, _MAX_TRIALS = 10_000, 500_000
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _SELECTOR = re.compile(r"[-\w.#*\s>]+")
 _NAME = re.compile(r"[.#]?[-\w]+")
@@ -20,6 +20,7 @@ class StyleSheet:
 
     def __init__(self, root: Element) -> None:
         self._rules: dict[str, list[tuple[tuple[int, ...], list[set[str]], Style]]] = {}
+        self._trials = 0
         text = _COMMENT.sub("", " ".join(sheet.text or "" for sheet in root.iter("style")))
         if text.count("}") + text.count(",") > _MAX_RULES:
             raise InkError(f"the style sheet has more than {_MAX_RULES:,} rules, which is the limit")
@@ -38,6 +39,9 @@ class StyleSheet:
         own = {name: value.strip() for name, value in element.attrib.items() if name in _PROPERTIES}
         if self._rules:
             rules = [rule for name in (*_names(element), "*") for rule in self._rules.get(name, ())]
+            self._trials += len(rules)
+            if self._trials > _MAX_TRIALS:
+                raise InkError(f"style rules are tried more than {_MAX_TRIALS:,} times, which is the limit")
             for _, steps, style in sorted(rules, key=lambda rule: rule[0]):
                 if _matches(steps, lineage):
                     own |= style

@@ -8,7 +8,9 @@ import numpy as np
 from fastsketch.errors import InkError
 from fastsketch.ink.strokes import Stroke
 
-_VALUE = re.compile(r"""([!'"]?)\s*(-?#[0-9A-Fa-f]+|[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[TF*?])|(\S)""")
+_VALUE = re.compile(
+    r"""(?:([!'"])\s*)?(-?#[0-9A-Fa-f]+|[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[TF*?])|(\S)"""
+)
 _UP_TO_LAST_CODE = re.compile(r".*[^-\d.,\s][^,]*", re.DOTALL)
 
 

@@ -27,8 +27,10 @@ def read(file: BinaryIO) -> Iterator[Ink]:
     elif fences:  # The drawing is the last block; the note above it may have others.
         block = data[fences[-1].end() :].partition(b"\n```")[0]
         scene = parse_json(block if fences[-1][1] == b"json" else _lzstring.unpack(block))
-    else:
+    elif b"{" in data[:100]:
         scene = parse_json(data)
+    else:
+        raise InkError("the file holds no Excalidraw drawing")
     if not is_scene(scene):
         raise InkError("this JSON is not an Excalidraw scene")
     return pages_of(scene)

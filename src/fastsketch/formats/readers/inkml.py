@@ -103,12 +103,12 @@ def _points(trace: Element, context: Context, number: int) -> Stroke:
         points = decode(trace.text or "", format.columns)
     except InkError as error:
         raise InkError(f"stroke {number}: {error}") from None
-    gaps = np.isnan(points).any(axis=0)
-    if gaps[:2].any():
+    gaps = np.isnan(points)
+    if gaps[:, :2].any():
         if "?" not in (trace.text or ""):
             raise InkError(f"stroke {number} has a point with no X or no Y")
-        points = points[~np.isnan(points[:, :2]).any(axis=1)]
-    if gaps[2:].any():
+        points = points[~gaps[:, :2].any(axis=1)]
+    if np.isnan(points).any():
         points = points[:, :2]
     points[:, :2] *= format.signs
     if context.affine is not None:

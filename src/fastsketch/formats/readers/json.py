@@ -20,10 +20,12 @@ def read(file: BinaryIO) -> Iterator[Ink]:
     if not isinstance(strokes, list):
         raise InkError('this JSON is not an ink file, which is {"strokes": [{"x": [...], "y": [...]}, ...]}')
     check_page_size(len(strokes), 0)
-    page = PageBuilder()
     for index, stroke in enumerate(strokes):
         if not isinstance(stroke, dict) or not {"x", "y"} <= stroke.keys():
             raise InkError(f'stroke {index} is not {{"x": [...], "y": [...]}}')
+    check_page_size(0, sum(len(stroke["x"]) for stroke in strokes if isinstance(stroke["x"], list)))
+    page = PageBuilder()
+    for stroke in strokes:
         columns = [stroke["x"], stroke["y"], *([stroke["t"]] if stroke.get("t") else [])]
         # Empty strokes stay, so that a result's stroke numbers are positions in the file's list.
         page.add_columns(columns, pen_of(stroke.get("color"), stroke.get("width")), keep_empty=True)

@@ -8,6 +8,7 @@ import math
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
@@ -88,7 +89,7 @@ def _word_pages(document: Element) -> list[list[Placed]]:
         height, left = _PARAGRAPH * max(1, math.ceil(letters / _LETTERS_A_LINE)), _MARGIN
         for frame in (frame for drawing in _outermost(paragraph, "drawing") for frame in drawing):
             corner = np.array([_offset(frame, "positionH", left), _offset(frame, "positionV", top)])
-            pages[-1] += _placed(frame, [corner.__add__])
+            pages[-1] += _placed(frame, [partial(np.add, corner)])
             if frame.tag == "inline":
                 size = _pair(frame, "extent")
                 height, left = max(height, size[1]), left + size[0]

@@ -1,5 +1,6 @@
 """Quick, Draw! drawings, raw or simplified: one JSON object a line, each a page."""
 
+import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -12,14 +13,15 @@ from fastsketch.ink.strokes import Ink, check_page_size
 
 
 def read(file: BinaryIO) -> Iterator[Ink]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_FILE_BYTES), b""), 1):
-        if line.isspace():
-            continue
-        try:
-            page = _page(line)
-        except InkError as error:
-            raise InkError(f"line {number}: {error}") from None
-        yield page
+    with io.TextIOWrapper(file, encoding="utf-8-sig") as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_FILE_BYTES), ""), 1):
+            if line.isspace():
+                continue
+            try:
+                page = _page(line.encode())
+            except InkError as error:
+                raise InkError(f"line {number}: {error}") from None
+            yield page
 
 
 def _page(line: bytes) -> Ink:

@@ -8,6 +8,7 @@ from typing import BinaryIO
 import numpy as np
 
 from fastsketch.errors import InkError
+from fastsketch.formats.limits import MAX_PAGES
 from fastsketch.formats.readers._containers import Archive, parse_json
 from fastsketch.formats.readers._page import PageBuilder, pen_of
 from fastsketch.formats.readers._remarkable_scene import Line, lines_of
@@ -53,7 +54,7 @@ def _notebook(archive: Archive) -> Iterator[Ink]:
         kept = [page for page in content["cPages"]["pages"] if not page.get("deleted", {}).get("value")]
         ids = [page["id"] for page in sorted(kept, key=lambda page: page.get("idx", {}).get("value", ""))]
     else:
-        ids = content.get("pages") or range(content["pageCount"])
+        ids = content.get("pages") or [*range(min(content["pageCount"], MAX_PAGES + 1))]
     for number, page_id in enumerate(ids):
         # Older notebooks name their pages by number, and a page that was never drawn on has no file.
         names = [

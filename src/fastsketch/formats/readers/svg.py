@@ -10,10 +10,10 @@ import numpy as np
 from svgelements import Color, Matrix, Viewbox
 
 from fastsketch.errors import InkError
-from fastsketch.formats.limits import MAX_NESTING
+from fastsketch.formats.limits import MAX_NESTING, MAX_SVG_BYTES
 from fastsketch.formats.readers import excalidraw
 from fastsketch.formats.readers._containers import gunzipped, parse_xml
-from fastsketch.formats.readers._page import PageBuilder, no_pen_ink, pen_of
+from fastsketch.formats.readers._page import PageBuilder, check_numbers, no_pen_ink, pen_of
 from fastsketch.formats.readers._svg_path import length, polylines
 from fastsketch.formats.readers._svg_style import Style, StyleSheet
 from fastsketch.formats.reading import Reader
@@ -37,6 +37,8 @@ class _Drawn(NamedTuple):
 
 def read(file: BinaryIO) -> Iterator[Ink]:
     data = gunzipped(file.read())
+    if len(data) > MAX_SVG_BYTES:
+        raise InkError(f"the SVG is over {MAX_SVG_BYTES // 10**6} MB, which is the limit")
     root = parse_xml(data)
     if root.tag != "svg":
         raise InkError(f"this XML is not SVG: it has <{root.tag}> and no <svg>")
@@ -46,6 +48,7 @@ def read(file: BinaryIO) -> Iterator[Ink]:
     lines = [item for item in drawn if item.element.tag in _LINES]
     stroked = [item for item in lines if _paints(item.style, "stroke", "none")]
     check_page_size(len(stroked), 0)
+    check_numbers([item.element.get("d") or item.element.get("points", "") for item in stroked])
     if sum(map(_is_outline, lines)) > len(stroked):
         raise InkError(
             "its ink is stored as filled outlines, which do not show the path of the pen; use the drawing "

@@ -56,10 +56,11 @@ def read(file: BinaryIO) -> Iterator[Ink]:
     )
     shapes = [record for record in records if record["typeName"] == "shape"]
     _check_has_ink(shapes)
-    children = defaultdict(list)
-    for shape in shapes:
-        children[shape["parentId"]].append(shape)
-    return (_page(record["id"], children) for record in records if record["typeName"] == "page")
+    pages = [record["id"] for record in records if record["typeName"] == "page"]
+    known, children = {record["id"] for record in records}, defaultdict(list)
+    for shape in shapes if pages else ():  # One whose parent is gone goes on the first page, and is not lost.
+        children[shape["parentId"] if shape["parentId"] in known else pages[0]].append(shape)
+    return (_page(page, children) for page in pages)
 
 
 def _check_has_ink(shapes: list[Record]) -> None:

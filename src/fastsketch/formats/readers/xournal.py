@@ -8,9 +8,8 @@ import numpy as np
 
 from fastsketch.errors import InkError
 from fastsketch.formats.readers._containers import Archive, gunzipped, parse_xml
-from fastsketch.formats.readers._page import PageBuilder, no_pen_ink, pen_of
+from fastsketch.formats.readers._page import PageBuilder, check_numbers, no_pen_ink, pen_of
 from fastsketch.formats.reading import Reader
-from fastsketch.ink.limits import MAX_POINTS
 from fastsketch.ink.strokes import Ink, check_page_size
 
 _COLORS = {
@@ -41,11 +40,11 @@ def read(file: BinaryIO) -> Iterator[Ink]:
 def _page(sheet: Element) -> Ink:
     strokes = [s for s in sheet.iterfind("layer/stroke") if s.get("tool") not in ("highlighter", "eraser")]
     texts = [stroke.text or "" for stroke in strokes]
-    check_page_size(len(strokes), sum(text.count(".") for text in texts) // 2)  # At most the true count.
+    check_page_size(len(strokes), 0)
+    check_numbers(texts)
     page = PageBuilder()
     for stroke, text in zip(strokes, texts, strict=True):
-        values = text.split(maxsplit=2 * MAX_POINTS + 1)
-        page.expect(len(values) // 2)
+        values = text.split()
         if "," in text:  # Old versions wrote the decimal comma of the user's language.
             values = [value.replace(",", ".") for value in values]
         if len(values) % 2:

@@ -21,11 +21,11 @@ def number(value: float, digits: int = 2) -> str:
 
 
 def rounded(values: ArrayLike, digits: int = 2) -> Any:
-    return (np.round(values, digits) + 0.0).tolist()
+    return (np.asarray(values).round(digits) + 0.0).tolist()
 
 
 def child(parent: Element, tag: str, content: str | None = None, /, **attributes: Any) -> Element:
-    """Add an element. In an attribute's name `_` stands for `-`, or at its end for nothing; None is left out."""
+    """Add an element. In an attribute's name, `_` stands for `-`, and a last `_` is dropped."""
     element = SubElement(parent, tag)
     for name, value in attributes.items():
         if value is not None:

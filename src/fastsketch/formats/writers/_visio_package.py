@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from fastsketch.formats.writers._markup import child, number, xml_text
@@ -10,7 +11,7 @@ _VISIO = "http://schemas.microsoft.com/office/visio/2012/main"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006/"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _TYPES = {"document": "drawing.main", "pages/pages": "pages", "pages/page1": "page"}
-_BASE_STYLE = {
+_BASE_STYLE: dict[str, Any] = {
     **{"EnableLineProps": 1, "EnableFillProps": 1, "EnableTextProps": 1},
     **{"LineWeight": 0.01, "LineColor": "#000000", "LinePattern": 1, "LineCap": 0},
     **{"BeginArrow": 0, "EndArrow": 0, "BeginArrowSize": 2, "EndArrowSize": 2},

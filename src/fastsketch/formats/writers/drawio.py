@@ -11,7 +11,7 @@ import numpy as np
 
 from fastsketch.diagram import Diagram
 from fastsketch.domains.flowcharts.captions import text_extent
-from fastsketch.domains.flowcharts.routing import nearest_on
+from fastsketch.domains.flowcharts.polylines import nearest_on
 from fastsketch.formats.writers._markup import child, number, xml_text
 from fastsketch.formats.writers._sheet import Edge, Look, Node, Scribble, extent_of, is_closed, sheet_of
 from fastsketch.formats.writing import Writer, has_connectors
@@ -146,7 +146,8 @@ def _edge(cells: Element, edge: Edge, font: str) -> None:
     is_square = (np.abs(np.diff(edge.route, axis=0)).min(axis=1) < 0.01).all()
     style = [
         "edgeStyle=orthogonalEdgeStyle;rounded=0" if is_square else "edgeStyle=none",
-        f"endArrow={'classic' if edge.heads else 'none'};startArrow={'classic' if edge.heads == 2 else 'none'}",
+        f"endArrow={'classic' if edge.heads else 'none'}",
+        f"startArrow={'classic' if edge.heads == 2 else 'none'}",
         _line_style(edge.look),
         font,
     ]

@@ -31,8 +31,12 @@ def write(diagram: Diagram) -> str:
         reference = f"#{brushes[diagram.pens[key]]}" if key in diagram.pens else None
         child(root, "trace", **{_ID: f"t{key}"}, brushRef=reference).text = text
 
-    items = (*diagram.symbols, *diagram.connectors, *diagram.wires, *diagram.text)
-    ids = {item.id: f"g{number}" for number, item in enumerate(items, 1)}
+    keys = [
+        item.id
+        for kind in (diagram.symbols, diagram.connectors, diagram.wires, diagram.text)
+        for item in kind
+    ]
+    ids = {key: f"g{number}" for number, key in enumerate(keys, 1)}
 
     def group(key: str, truth: str, ink: Runs, **facts: object) -> None:
         element = child(root, "traceGroup", **{_ID: ids[key]})

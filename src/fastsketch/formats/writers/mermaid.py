@@ -66,7 +66,7 @@ def write(diagram: Diagram) -> str:
 
 
 def _node(node: Node) -> list[str]:
-    opening, closing = _BRACKETS_OF.get(node.label, "[]")
+    opening, closing = _BRACKETS_OF.get(node.label, ["[", "]"])
     is_known = node.label in _BRACKETS_OF or node.label in _NAMED_SHAPES
     text = node.text if is_known else node.text or node.label  # A plain box has to say what it stands for.
     named = [f"{node.id}@{{ shape: {_NAMED_SHAPES[node.label]} }}"] if node.label in _NAMED_SHAPES else []

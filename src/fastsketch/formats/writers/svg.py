@@ -1,12 +1,15 @@
 """A picture: the ink, coloured and labelled by symbol as in Gennari 2005, or the tidy diagram."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import product
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from fastsketch.diagram import Diagram, Symbol
+from fastsketch.domains.flowcharts.alignment import median
 from fastsketch.domains.flowcharts.captions import LINE_HEIGHT, text_extent
+from fastsketch.domains.flowcharts.polylines import evenly
 from fastsketch.errors import InkError
 from fastsketch.formats.writers._markup import child, number, rounded, xml_text
 from fastsketch.formats.writers._sheet import (
@@ -24,7 +27,9 @@ from fastsketch.ink.strokes import Pen, Runs, Stroke, cut
 
 _SYMBOL_COLORS = ("#d62728", "#1f6fd0", "#1a8f3c", "#d96c00", "#8e44c9", "#008b94", "#c2298a", "#8c6d1f")
 _WRITING, _LEFTOVER = Look("#5f6b7a", 1.2), Look("#a3a9b3", 1.2)
-_SYMBOL_PIXELS, _PAGE_PIXELS, _LABEL_SIZE = 70.0, 600.0, 12.0
+_SYMBOL_PIXELS, _PAGE_PIXELS, _LABEL_SIZE, _CELL = 80.0, 600.0, 12.0, 5.0
+_AROUND = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (0.6, -1), (-0.6, -1), (0.6, 1), (-0.6, 1), (1, -0.7)])
+"""Places for a symbol's name, the best first."""
 
 
 def write(diagram: Diagram, *, view: str = "ink", style: str = "us") -> str:
@@ -35,7 +40,7 @@ def write(diagram: Diagram, *, view: str = "ink", style: str = "us") -> str:
 
 def _ink_view(diagram: Diagram) -> Element:
     corner, size = extent_of(diagram.strokes.values())
-    usual = np.median([np.mean(symbol.geometry.size) for symbol in diagram.symbols] or [0.0])
+    usual = median([sum(symbol.geometry.size) / 2 for symbol in diagram.symbols] or [0.0])
     scale = _SYMBOL_PIXELS / usual if usual else _PAGE_PIXELS / (size.max() or _PAGE_PIXELS)
     labels = sorted({symbol.label for symbol in diagram.symbols})
     colors = {label: _SYMBOL_COLORS[rank % len(_SYMBOL_COLORS)] for rank, label in enumerate(labels)}
@@ -53,7 +58,7 @@ def _ink_view(diagram: Diagram) -> Element:
     for connector in diagram.connectors:
         formal = [Scribble((np.array(connector.route) - corner) * scale, Look())]
         groups.append(("connector", scribbles(connector.ink, Look()) or formal))
-    tags = []
+    named = []
     for symbol in diagram.symbols:
         look = Look(colors[symbol.label], 2.2)
         drawn = scribbles(symbol.ink, look, look.color)
@@ -61,26 +66,40 @@ def _ink_view(diagram: Diagram) -> Element:
             outline, _ = diagram.domain.outline(symbol.label, symbol.geometry, symbol.variant)
             drawn = [Scribble((line - corner) * scale, look) for line in outline]
         groups.append(("symbol", drawn))
-        tags.append((_tag(symbol, [scribble.points for scribble in drawn]), look.color))
+        named.append((symbol, drawn))
 
-    tag_boxes = [tag.centre + np.outer([-0.5, 0.5], _LABEL_SIZE * text_extent(tag.text)) for tag, _ in tags]
-    low, span = extent_of([*(s.points for _, group in groups for s in group), *tag_boxes])
+    ink = [scribble for _, group in groups for scribble in group]
+    tags = list(_tags(named, ink))
+    tag_boxes = [tag.centre + np.outer([-0.5, 0.5], _LABEL_SIZE * text_extent(tag.text)) for tag in tags]
+    low, span = extent_of([*(scribble.points for scribble in ink), *tag_boxes])
     root, canvas = _picture(low - MARGIN, span + 2 * MARGIN, _LABEL_SIZE)
     for kind, group in groups:
         _draw(child(canvas, "g", class_=kind), group)
-    for tag, color in tags:
-        _type(canvas, tag, _LABEL_SIZE, color)
+    for tag, symbol in zip(tags, diagram.symbols, strict=True):
+        _type(canvas, tag, _LABEL_SIZE, colors[symbol.label])
     return root
 
 
-def _tag(symbol: Symbol, lines: list[Stroke]) -> Caption:
-    """Name a symbol over its left corner, or beside it if it stands upright, clear of what joins it."""
-    text = f"{symbol.name} {symbol.label}" if symbol.name else symbol.label
-    corner, size = extent_of(lines)
-    width, height = _LABEL_SIZE * text_extent(text)
-    if size[1] > 1.2 * size[0]:
-        return Caption(text, corner + np.array([size[0] + width / 2 + 4, size[1] / 2]))
-    return Caption(text, corner + np.array([min(width, size[0]) / 2, -height / 2 - 1]))
+def _tags(named: list[tuple[Symbol, list[Scribble]]], ink: list[Scribble]) -> Iterator[Caption]:
+    """Name each symbol at the place around it that has the least ink and no other name."""
+    covered: set[tuple[int, ...]] = set()
+    for xy, _ in ink if named else ():
+        if len(xy):
+            count = min(2 + int(np.abs(np.diff(xy, axis=0)).sum() / _CELL), 2000)
+            covered.update(map(tuple, (evenly(xy, count) // _CELL).astype(int).tolist()))
+    for symbol, drawn in named:
+        text = f"{symbol.name} {symbol.label}" if symbol.name else symbol.label
+        corner, size = extent_of(scribble.points for scribble in drawn)
+        half = _LABEL_SIZE * text_extent(text) / 2
+        places = corner + size / 2 + _AROUND * (size / 2 + half + 3)
+        lows, highs = (((places + way * half) // _CELL).astype(int).tolist() for way in (-1, 1))
+        blocks = [
+            set(product(range(left, right + 1), range(top, bottom + 1)))
+            for (left, top), (right, bottom) in zip(lows, highs, strict=True)
+        ]
+        best = min(range(len(places)), key=lambda place: len(blocks[place] & covered))
+        covered |= blocks[best]
+        yield Caption(text, places[best])
 
 
 def _tidy_view(diagram: Diagram, style: str) -> Element:
