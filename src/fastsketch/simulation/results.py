@@ -43,7 +43,11 @@ class Simulation:
         if self.time is not None:
             title = f"Transient to {format_quantity(self.time[-1], 's')}"
             table = [["", "at the end", "least", "most"]]
-            table += [[name, *(_shown(x, unit) for x in (v[-1], v.min(), v.max()))] for name, unit, v in rows]
+            for name, unit, values in rows:
+                peak = np.abs(values).max()
+                table.append(
+                    [name, *(_shown(x, unit, peak) for x in (values[-1], values.min(), values.max()))]
+                )
         elif self.frequency is not None:
             marks = np.linspace(0, len(self.frequency) - 1, 5).round().astype(int)
             title, table = (
@@ -121,9 +125,9 @@ class Simulation:
         return {net: values for net, values in self.voltages.items() if net != self.reference}
 
 
-def _shown(value: float, unit: str) -> str:
-    # Below this, ngspice's numbers are rounding noise.
-    return format_quantity(value if abs(value) > 1e-14 else 0.0, unit)
+def _shown(value: float, unit: str, peak: float = 0.0) -> str:
+    is_noise = abs(value) < max(1e-14, 1e-7 * peak)
+    return format_quantity(0.0 if is_noise else value, unit)
 
 
 def _phasor(value: complex, unit: str) -> str:

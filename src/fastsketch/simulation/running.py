@@ -20,6 +20,7 @@ DOUBTS = ("doubtful-value", "open-pin", "undriven-net")
 """Problems that more often mean a misread drawing than an intended one."""
 MAX_NUMBERS = 20_000_000
 _MOST_OP_AMP_VOLTS = 1000.0
+_MOST_BLOCKED_VOLTS = 1e6
 
 
 def simulate(
@@ -118,6 +119,10 @@ def _named(vectors: dict[str, NDArray[Any]], netlist: Netlist) -> tuple[dict[str
 def _check(circuit: Circuit, planned: Analysis, voltages: dict[str, Any], vectors: dict[str, Any]) -> None:
     if planned.kind == "transient" and vectors["time"][-1] < planned.stop * (1 - 1e-6):
         raise SimulationError("ngspice stopped before the end of the transient")
+    # ngspice lets every junction and open switch leak, so it finds a voltage that forces any current through.
+    for element in circuit.having("DQJMS") if planned.kind != "ac" else ():
+        if np.ptp([voltages[net] for net in element.nets], axis=0).max() > _MOST_BLOCKED_VOLTS:
+            raise SimulationError(f"A current is forced through {element.name}, which blocks it.")
     for amp in circuit.having("U") if planned.kind != "ac" else ():
         if np.abs(voltages[amp.nets[2]]).max() > _MOST_OP_AMP_VOLTS:
             raise SimulationError(

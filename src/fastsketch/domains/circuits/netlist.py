@@ -9,7 +9,8 @@ from fastsketch.domains.circuits.elements import Circuit, Element
 OP_AMP_GAIN = 1e6
 SHORT_OHMS = 1e-4
 MODELS = {
-    "D": "D(IS=1e-14)",
+    # With no resistance and capacitance of its own, a bridge of diodes leaves its far side floating.
+    "D": "D(IS=1e-14 RS=1e-2 CJO=1e-11)",
     "NPN": "NPN(BF={gain})",
     "PNP": "PNP(BF={gain})",
     "NJF": "NJF(VTO=-2 BETA=1e-3)",
@@ -111,6 +112,8 @@ class Netlist:
         if analysis.kind == "op":
             yield ".op"
         elif analysis.kind == "transient":
+            # The default method rings after each sudden turn-off.
+            yield from [".options method=gear"] if self.circuit.having("DQJMS") else []
             yield f".tran {analysis.step:.12g} {analysis.stop:.12g}{' uic' * analysis.from_rest}"
             yield " ".join([".print tran", *(f"v({node})" for node in shown)])
         else:

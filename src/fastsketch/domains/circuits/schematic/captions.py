@@ -47,7 +47,8 @@ class Captioner:
         symbol = part.symbol
         lines = [line for line in (symbol.name, value_text(symbol)) if line]
         wide, high = (side / 2 for side in part.geometry.size[:: -1 if part.turns % 2 else 1])
-        is_level = len(part.ends) == 2 and part.exits[0] % 2 == 0
+        wide, high = max(wide, part.reach[0] - 0.1), max(high, part.reach[1] - 0.2)
+        is_level = all(exit % 2 == 0 for exit in part.exits)
         sides = [(0, -1), (0, 1)] if is_level else [(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1)]
         return self._placed(symbol.id, lines, part.at, (wide, high), sides) if lines else []
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from fastsketch.domains.circuits.schematic.parts import Cell, Part
+from fastsketch.domains.circuits.schematic.parts import HEADINGS, Cell, Part
 from fastsketch.domains.circuits.schematic.tracing import Branch
 
 _TOLERANCE = 2.2
 _SLOPE = 0.12
 """How far a hand drifts sideways for each step along a line."""
 _PUSHES = 12
+_MOST_PINS = 20
 
 
 class _Mark(NamedTuple):
@@ -67,23 +68,28 @@ def place(parts: list[Part], branches: list[Branch]) -> None:
 
 def _aligned(parts: list[Part], branches: list[Branch], axis: int) -> _Lines:
     index = {id(part): at for at, part in enumerate(parts)}
-    pairs = []
+    wishes = []
     for branch in branches:
-        rows: dict[object, list[_Mark]] = defaultdict(list)
+        # Leads that run across this axis, and by direction those that run along it.
+        crossing: list[_Mark] = []
+        feeding: dict[int, list[_Mark]] = defaultdict(list)
         for part, pin in branch.pins:
-            at, end = index[id(part)], part.ends[pin]
-            along = part.drawn[1 - axis] + end[1 - axis]
-            if part.exits[pin] % 2 != axis:  # Leads that could be one straight wire.
-                rows["leads"].append(_Mark(part.drawn[axis] + end[axis], along, at, end[axis]))
-            elif len(part.ends) <= 2:  # Parts that hang side by side from one rail.
-                rows[part.exits[pin], len(part.ends)].append(_Mark(part.drawn[axis], along, at, 0))
-        for key, marks in rows.items():
-            for a, b in pairwise(sorted(marks)):
-                if abs(parts[a.part].drawn[1 - axis] - parts[b.part].drawn[1 - axis]) > 2:
-                    pairs.append((key != "leads", b.across - a.across, a, b))
+            end, exit = part.ends[pin], part.exits[pin]
+            at = [drawn + offset for drawn, offset in zip(part.drawn, end, strict=True)]
+            mark = _Mark(at[axis], at[1 - axis], index[id(part)], end[axis])
+            (crossing if exit % 2 != axis else feeding[HEADINGS[exit][axis]]).append(mark)
+        # First, leads that could be one straight wire. Then parts that hang side by side from one rail.
+        # Last, a lead that would reach a part's body and not its end, and so need a kink.
+        wishes += [(0, a, b) for a, b in pairwise(sorted(crossing))]
+        for sign, marks in feeding.items():
+            wishes += [(1, a, b) for a, b in pairwise(sorted(marks))]
+            if len(branch.pins) <= _MOST_PINS:
+                wishes += [(2, a, b) for a in crossing for b in marks if sign * (b.across - a.across) > -0.5]
     lines = _Lines([part.drawn[axis] for part in parts])
-    for _, _, a, b in sorted(pairs):
-        lines.align(a, b, min(_TOLERANCE + _SLOPE * abs(a.along - b.along), 2 * _TOLERANCE))
+    for rank, a, b in sorted(wishes, key=lambda wish: (wish[0], abs(wish[1].across - wish[2].across))):
+        if abs(parts[a.part].drawn[1 - axis] - parts[b.part].drawn[1 - axis]) > 2:
+            drift = 0.0 if rank == 1 else min(_SLOPE * abs(a.along - b.along), _TOLERANCE)
+            lines.align(a, b, _TOLERANCE + drift)
     return lines
 
 

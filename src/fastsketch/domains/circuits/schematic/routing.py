@@ -9,13 +9,15 @@ from fastsketch.domains.circuits.schematic.parts import HEADINGS, Cell, Part
 from fastsketch.domains.circuits.schematic.tracing import Branch
 
 # Costs, in steps along a drawn wire.
-_OFF_INK = 2.0
-_BEND = 3.0
-_CROSSING = 6.0
-_DOORWAY = 4.0
+_OFF_INK = 3.0
+_BEND = 5.0
+_CROSSING = 9.0
+_DOORWAY = 5.0
 """For passing just in front of another branch's terminal."""
 _OVERRUN = 3
 """How far past its ends a drawn stretch still attracts."""
+_DETOUR = 16
+"""How far from the nearest point of a wire the drawing may still choose to join it."""
 _PATIENCE = 3000
 """Search steps for one connection, after which it is made by name instead."""
 _ANY = -1
@@ -90,6 +92,7 @@ class Router:
     ) -> list[Cell] | None:
         """A* from `start` to any point of the wire so far, steered toward the nearest."""
         goal_x, goal_y = min(links, key=lambda cell: abs(cell[0] - start[0]) + abs(cell[1] - start[1]))
+        (left, right), (top, bottom) = ((min(values), max(values)) for values in zip(*links, strict=True))
         queue = [(0.0, 0.0, start, exits.get(start, _ANY), (start, _ANY - 1))]
         came_from: dict[tuple[Cell, int], tuple[Cell, int]] = {}
         solid, passing, terminals, doorways = self.solid, self.passing, self.terminals, self.doorways
@@ -130,8 +133,10 @@ class Router:
                         rate = 1.0
                         break
                 total = cost + extra + rate * abs(there - cell[axis])
-                left = 0 if step in links else abs(step[0] - goal_x) + abs(step[1] - goal_y)
-                heappush(queue, (total + left, total, step, way, state))
+                i, j = step
+                to_box = max(left - i, i - right, 0) + max(top - j, j - bottom, 0)
+                to_go = 0 if step in links else max(to_box, abs(i - goal_x) + abs(j - goal_y) - _DETOUR)
+                heappush(queue, (total + to_go, total, step, way, state))
         return None
 
 
