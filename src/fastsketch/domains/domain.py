@@ -38,6 +38,8 @@ class Domain:
     """Given a shape's label, its ink or outline, and new strokes: the edit that they make, if any."""
     fit: Callable[[str, Sequence[Stroke]], Geometry] | None = field(default=None, repr=False)
     """Places a label's outline on ink."""
+    usual: Callable[[str], Geometry] | None = field(default=None, repr=False)
+    """A label's usual size and angle, for a stencil. A typical shape has a diagonal of about 1."""
 
     def using(self, method: str, **options: Any) -> Domain:
         """Return this domain with another way of finding symbols, such as one paper's method alone."""
