@@ -78,7 +78,7 @@ def layout(diagram: Diagram, style: str = "us") -> Layout:
         {part.symbol.id: [(line + part.at) * step for line in part.lines] for part in drawn.parts},
         wires=tuple((net, tuple(map(scaled, corners))) for net, corners in drawn.wires),
         junctions=tuple(map(scaled, drawn.junctions)),
-        captions=tuple((owner, scaled(center), text) for owner, center, text in captions),
+        captions=tuple((caption.owner, scaled(caption.center), caption.text) for caption in captions),
         text_size=TEXT_SIZE * step,
         ink=tuple(_kept_ink(diagram, {tag.caption.owner for tag in drawn.tags})),
     )

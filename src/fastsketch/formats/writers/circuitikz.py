@@ -90,9 +90,10 @@ def write(diagram: Diagram, *, style: str = "us", document: bool = True) -> str:
         for tag in drawn.tags
     ]
     for part in drawn.parts:
-        for _, center, text in drawn.captions[part.symbol.id]:
+        for _, _, text, side, edge in drawn.captions[part.symbol.id]:
+            anchor = ("", "[right, inner sep=0]", "[left, inner sep=0]")[side]
             lines.append(
-                f"\\node at {at(center)} {{{_name(text) if text == part.symbol.name else _text(text)}}};"
+                f"\\node{anchor} at {at(edge)} {{{(_name if text == part.symbol.name else _text)(text)}}};"
             )
     if style == "iec":
         lines += [line for part in drawn.parts for line in _direction(part, at)]

@@ -21,6 +21,10 @@ class Caption(NamedTuple):
     owner: str
     center: Point
     text: str
+    side: int
+    """1 if it is to the right of its owner, -1 to the left, 0 above or below."""
+    edge: Point
+    """The middle of its end nearest the owner, for formats that measure their own text."""
 
 
 def value_text(symbol: Symbol) -> str:
@@ -71,7 +75,8 @@ class Captioner:
                 break
         _, _, x, y, dx, cells = min(options)
         self.taken |= cells
+        rows = [y - high + (row + 0.5) * _LINE_HEIGHT for row in range(len(lines))]
         return [
-            Caption(owner, (x - dx * (wide - width / 2), y - high + (row + 0.5) * _LINE_HEIGHT), line)
-            for row, (line, width) in enumerate(zip(lines, widths, strict=True))
+            Caption(owner, (x - dx * (wide - width / 2), row), line, dx, (x - dx * wide, row))
+            for row, line, width in zip(rows, lines, widths, strict=True)
         ]
