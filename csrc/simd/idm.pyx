@@ -1,10 +1,9 @@
 """The feature images of Ouyang and Davis 2009 and their deformable match."""
 
-cimport numpy as cnp
 from libc.math cimport fabsf, pow, sqrt, sqrtf
 from libc.string cimport memcpy, memset
 
-cnp.import_array()
+include "groups.pxi"
 
 cdef enum:
     SIDE = 24
@@ -21,14 +20,6 @@ cdef enum:
 
 cdef double SPAN = 2.5  # deviations from the centre to the edge
 cdef double STEP = 0.75  # cells between samples
-
-
-cdef struct Group:
-    const double* points
-    Py_ssize_t width
-    const Py_ssize_t* offsets
-    const Py_ssize_t* pieces
-    Py_ssize_t count
 
 
 cdef struct Frame:
@@ -200,54 +191,31 @@ cdef void copy_cells(const float* images, float* out) noexcept nogil:
             memcpy(out + (image * SIDE + y) * SIDE, images + image * IMAGE + y * ROW, SIDE * sizeof(float))
 
 
-cdef bint ascends(const Py_ssize_t* values, Py_ssize_t count, Py_ssize_t most) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(count):
-        if not (values[i - 1] if i else 0) <= values[i] <= most:
-            return False
-    return True
-
-
-cdef inline double* optional(cnp.ndarray array):
-    return NULL if array is None else <double*>cnp.PyArray_DATA(array)
-
-
 def features(
     cnp.ndarray points,
     cnp.ndarray offsets,
     cnp.ndarray members,
     cnp.ndarray bounds,
-    double stretch,
     cnp.ndarray warps,
+    double stretch,
     cnp.ndarray windows,
     bint pooled,
 ):
+    cdef Groups groups
     cdef Group group
     cdef Frame frame
     cdef float canvas[CANVAS]
-    cdef double[4] identity = [1, 0, 0, 1]
-    cdef const Py_ssize_t* pieces = <const Py_ssize_t*>cnp.PyArray_DATA(members)
-    cdef const Py_ssize_t* starts = <const Py_ssize_t*>cnp.PyArray_DATA(bounds)
-    cdef const double* warp = optional(warps)
     cdef const double* window = optional(windows)
+    cdef const double* warp
     cdef Py_ssize_t g
-    group.points, group.width = optional(points), points.shape[1]
-    group.offsets = <const Py_ssize_t*>cnp.PyArray_DATA(offsets)
-    if not ascends(group.offsets, offsets.shape[0], points.shape[0]):
-        raise ValueError("offsets must ascend within the points")
-    for g in range(members.shape[0]):
-        if not 0 <= pieces[g] < offsets.shape[0] - 1:
-            raise ValueError(f"there is no piece {pieces[g]}")
-
+    read_groups(&groups, points, offsets, members, bounds, warps)
     cdef cnp.npy_intp[2] shape = [bounds.shape[0] - 1, FEATURES if pooled else IMAGES * SIDE * SIDE]
     cdef cnp.ndarray result = cnp.PyArray_EMPTY(2, shape, cnp.NPY_FLOAT32, 0)
     cdef float* out = <float*>cnp.PyArray_DATA(result)
     with nogil:
         for g in range(shape[0]):
-            group.pieces, group.count = pieces + starts[g], starts[g + 1] - starts[g]
-            find_frame(
-                &group, warp + 4 * g if warp else identity, stretch, window + 4 * g if window else NULL, &frame
-            )
+            warp = pick(&groups, g, &group)
+            find_frame(&group, warp, stretch, window + 4 * g if window else NULL, &frame)
             memset(canvas, 0, sizeof(canvas))
             draw(&group, &frame, canvas + MARGIN)
             if pooled:

@@ -5,9 +5,9 @@ way: four for the orientations 0, 45, 90 and 135 degrees (clockwise, as y is dow
 They are blurred and max-pooled to 12 by 12. A row of features reshapes to (image, y, x).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -40,6 +40,9 @@ class Batch(NamedTuple):
         bounds = list(accumulate(map(len, symbols), initial=0))
         return cls.of_groups(list(chain.from_iterable(symbols)), list(map(range, bounds, bounds[1:])))
 
+    def subset(self, indices: Iterable[int]) -> "Batch":
+        return Batch(self.points, self.offsets, [self.groups[index] for index in indices])
+
     def strokes(self, group: int) -> list[Stroke]:
         return [self.points[self.offsets[k] : self.offsets[k + 1]] for k in self.groups[group]]
 
@@ -70,19 +73,20 @@ def group_features(
     pooled
         False returns the (groups, 2880) cells of the images before the blur.
     """
+    packed = pack(points, offsets, groups, warps)
+    return _native.features(*packed, stretch, _four_each(windows, len(groups)), pooled)
+
+
+def pack(
+    points: ArrayLike, offsets: ArrayLike, groups: Groups, warps: ArrayLike | None
+) -> tuple[NDArray[Any] | None, ...]:
+    """Return the arrays that `read_groups` in csrc/groups.pxi takes."""
     points = np.ascontiguousarray(points, dtype=np.float64)
     if points.ndim != 2 or points.shape[1] < 2:
         raise ValueError(f"points must have shape (n, 2) or (n, 3), got {points.shape}")
-    return _native.features(
-        points,
-        np.ascontiguousarray(offsets, dtype=np.intp).reshape(-1),
-        np.fromiter(chain.from_iterable(groups), np.intp),
-        _bounds(groups),
-        stretch,
-        _four_each(warps, len(groups)),
-        _four_each(windows, len(groups)),
-        pooled,
-    )
+    members = np.fromiter(chain.from_iterable(groups), np.intp)
+    offsets = np.ascontiguousarray(offsets, dtype=np.intp).reshape(-1)
+    return points, offsets, members, _bounds(groups), _four_each(warps, len(groups))
 
 
 def features(strokes: Sequence[Stroke], *, stretch: float = 1.0) -> Features:

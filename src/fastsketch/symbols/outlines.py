@@ -47,6 +47,11 @@ class Outline:
     """Other paths by which people draw it."""
 
     @cached_property
+    def ways(self) -> list["Outline"]:
+        """This outline, then one for each of its other paths."""
+        return [self, *(replace(self, path=path, also=()) for path in self.also)]
+
+    @cached_property
     def _lines(self) -> list[Weights]:
         lines = compile_path(self.path, list(self.parameters))
         for line in lines:

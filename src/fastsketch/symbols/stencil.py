@@ -1,7 +1,7 @@
 """A library of formal shapes, by label."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,6 +30,9 @@ class Stencil:
         """Draw a shape: its polylines, outer edge first, and its pins, of which a shape has none."""
         return self[label].draw(geometry), ()
 
+    def usual(self, label: str) -> Geometry:
+        return self[label].usual()
+
     def fit(self, label: str, strokes: Sequence[Stroke]) -> Geometry:
         """Fit a shape's position, size, angle and parameters to ink."""
         return self[label].fit(strokes).geometry
@@ -37,8 +40,7 @@ class Stencil:
     def templates(self, count: int) -> dict[str, list[list[Stroke]]]:
         """Return formal drawings of each shape at `count` geometries, as examples for a recogniser."""
         rng = np.random.default_rng(0)
-        examples = {}
-        for label, outline in self.outlines.items():
-            ways = [outline, *(replace(outline, path=path) for path in outline.also)]
-            examples[label] = [ways[k % len(ways)].draw(outline.sample(rng)) for k in range(count)]
-        return examples
+        return {
+            label: [outline.ways[k % len(outline.ways)].draw(outline.sample(rng)) for k in range(count)]
+            for label, outline in self.outlines.items()
+        }
