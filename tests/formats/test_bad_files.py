@@ -23,7 +23,7 @@ def refusal(data, name):
     return message
 
 
-@pytest.mark.parametrize("suffix", readable_suffixes())
+@pytest.mark.parametrize("suffix", readable_suffixes(every=True))
 def test_empty_and_missing_files_are_named(suffix, tmp_path):
     assert refusal(b"", f"a{suffix}").endswith("the file is empty")
     with pytest.raises(InkError, match=f"gone{suffix}: no such file"):
@@ -60,7 +60,7 @@ def test_mislabelled_files_are_refused(name):
         ("a.json", '{"strokes": [{"x": [1], "y": [1]}, {"x": [1], "y": [1, 2]}]}', "stroke 1 needs lists"),
         ("a.json", '{"strokes": [{"x": ["a\\nb"], "y": [1]}]}', "not a number"),
         ("a.json", "[" * 100_000, "nested too deeply"),
-        ("a.json", "[" + "0," * 6_150_001, "6,500,000 values"),
+        ("a.json", "[" + "0," * 6_500_001, "6,500,000 values"),
         ("a.json", '{"strokes": [' + "0," * 50_000 + "0]}", "50,000 strokes"),
         ("a.ndjson", '{"drawing": []}\n{"drawing": [[[1], []]]}', "line 2: stroke 0"),
         ("a.ndjson", '{"drawing": []}\n' * 10_001, "10,000 pages"),

@@ -11,13 +11,14 @@ import numpy as np
 import pytest
 
 from bench.made_flowchart import flowchart
-from fastsketch import Diagram, InkError, read_ink
+from fastsketch import Diagram, InkError, interpret, read_ink
 from fastsketch.diagram import Connector, Geometry, Problem, Symbol, Text, Wire
 from fastsketch.domains.shapes.stencil import STENCIL
 from fastsketch.formats import read_ink_bytes, writers_for
 from fastsketch.ink.strokes import Pen
 from tests.formats import graphs
-from tests.needs import need_program
+from tests.needs import need_corpus, need_program
+from training.corpus import load, strokes_of
 
 HOSTILE = (
     "</text><script>alert(1)</script>",
@@ -212,6 +213,19 @@ def test_no_ink_and_a_dot_can_be_written(format, strokes):
     diagram = replace(empty_chart(), strokes=strokes, leftover=((0, 0, 1),) if strokes else ())
     text = text_of(diagram.export(format))
     assert text and "nan" not in text.lower()
+
+
+def test_a_circuit_is_written_as_json_inkml_and_both_pictures():
+    need_corpus()
+    strokes = strokes_of(load("circuits", "train")[3])
+    diagram = interpret(strokes, "circuits")
+    names = {symbol.name for symbol in diagram.read().symbols if symbol.name}
+    assert names and not {"drawio", "mermaid"} & writers_for("circuits").keys()
+    jsonschema.validate(json.loads(diagram.export("json")), SCHEMA)
+    assert len(read_ink_bytes(diagram.export("inkml").encode(), "a.inkml")[0]) == len(strokes)
+    for view in ("ink", "tidy"):
+        texts = ElementTree.fromstring(diagram.export("svg", view=view)).findall(".//{*}text")
+        assert names <= {text.text.split()[0] for text in texts}
 
 
 def test_a_wrong_request_says_what_can_be_asked(tmp_path):

@@ -18,6 +18,7 @@ from fastsketch.ink.strokes import Ink
 
 # What reading raises when a field is missing or of the wrong kind. Readers need not check each one.
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, struct.error)
+_SELDOM_INK = {".md", ".png", ".zip"}
 
 
 class Reader(NamedTuple):
@@ -66,15 +67,17 @@ def read_ink_bytes(data: bytes, name: str, pages: Iterable[int] | None = None) -
     return _read(io.BytesIO(data), len(data), name, pages)
 
 
-def readable_suffixes() -> list[str]:
-    return sorted(suffix for name in names_in("readers") for suffix in load("readers", name).suffixes)
+def readable_suffixes(every: bool = False) -> list[str]:
+    """Return the suffixes of ink files; with `every`, also those such as `.png` that seldom hold ink."""
+    suffixes = {suffix for name in names_in("readers") for suffix in load("readers", name).suffixes}
+    return sorted(suffixes if every else suffixes - _SELDOM_INK)
 
 
 def _read(file: BinaryIO, size: int, name: str, pages: Iterable[int] | None) -> list[Ink]:
     suffix = Path(name).suffix.lower()
     format = name_for_suffix("readers", suffix)
     if format is None:
-        known = " ".join(readable_suffixes())
+        known = " ".join(readable_suffixes(every=True))
         raise _refusal(name, f"no reader knows the suffix {suffix!r}; these are read: {known}", longest=400)
     reader: Reader = load("readers", format)
     wanted = None if pages is None else list(pages)

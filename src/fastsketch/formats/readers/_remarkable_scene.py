@@ -20,6 +20,7 @@ Id = tuple[int, int]
 """An author, and that author's count of edits."""
 
 _GROUP_FACTS, _GROUP_ITEM, _LINE_ITEM, _TEXT = 2, 4, 5, 7
+_VISIBLE, _ANCHOR, _ANCHOR_X = 3, 7, 10
 _ID, _NESTED = 0xF, 0xC
 _ROOT: Id = (0, 1)
 _START: Id = (0, 0)
@@ -92,31 +93,36 @@ def lines_of(data: bytes, start: int) -> Iterator[Line]:
     """Yield the lines that are visible, at their places on the page, layer by layer."""
     children: dict[Id, dict[Id, Line | Id | None]] = defaultdict(dict)
     facts: dict[Id, dict[int, Any]] = {}
-    line_tops: dict[Id, float] = {}
+    text = b""
     for kind, version, block in _blocks(data, start):
         if kind == _GROUP_FACTS:
-            fields = _fields(block, 10)
+            fields = _fields(block, _ANCHOR_X)
             facts[fields[1]] = {
-                index: _fields(fields[index], 2)[2] for index in (3, 7, 10) if index in fields
+                index: _fields(fields[index], 2)[2]
+                for index in (_VISIBLE, _ANCHOR, _ANCHOR_X)
+                if index in fields
             }
         elif kind in (_GROUP_ITEM, _LINE_ITEM):
             fields = _fields(block, 6)
-            value = fields.get(6)  # A deleted item has none.
+            parent, key, value = fields[1], fields[2], fields.get(6)  # A deleted item has no value.
             item = value and (_line(value, version) if kind == _LINE_ITEM else _fields(value, 2, 1)[2])
-            children[fields[1]][fields[2]] = item
+            children[parent][key] = item
         elif kind == _TEXT:
-            line_tops = _line_tops(block)
+            text = block
     if not facts:
         raise InkError("the file is cut off: it has no layers")
+    line_tops = _line_tops(text) if text and any(_ANCHOR in own for own in facts.values()) else {}
 
     def walk(group: Id, offset: Stroke, depth: int) -> Iterator[Line]:
         own = facts.get(group, {})
         if depth > MAX_NESTING:
             raise InkError(f"groups are nested more than {MAX_NESTING} deep, which is the limit")
-        if own.get(3) == b"\0":
+        if own.get(_VISIBLE) == b"\0":
             return
-        if 7 in own and 10 in own:
-            offset = offset + np.array([*struct.unpack("<f", own[10]), line_tops.get(own[7], _NO_LINE)])
+        if _ANCHOR in own and _ANCHOR_X in own:
+            offset = offset + np.array(
+                [*struct.unpack("<f", own[_ANCHOR_X]), line_tops.get(own[_ANCHOR], _NO_LINE)]
+            )
         for item in children.pop(group, {}).values():
             if isinstance(item, Line):
                 yield item._replace(xy=item.xy + offset)

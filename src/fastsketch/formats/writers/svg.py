@@ -27,7 +27,7 @@ from fastsketch.ink.strokes import Pen, Runs, Stroke, cut
 
 _SYMBOL_COLORS = ("#d62728", "#1f6fd0", "#1a8f3c", "#d96c00", "#8e44c9", "#008b94", "#c2298a", "#8c6d1f")
 _WRITING, _LEFTOVER = Look("#5f6b7a", 1.2), Look("#a3a9b3", 1.2)
-_SYMBOL_PIXELS, _PAGE_PIXELS, _LABEL_SIZE, _CELL = 80.0, 600.0, 12.0, 5.0
+_SYMBOL_PIXELS, _PAGE_PIXELS, _LABEL_SIZE, _CELL = 55.0, 600.0, 12.0, 5.0
 _AROUND = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (0.6, -1), (-0.6, -1), (0.6, 1), (-0.6, 1), (1, -0.7)])
 """Places for a symbol's name, the best first."""
 
