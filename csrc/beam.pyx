@@ -72,7 +72,8 @@ cdef class Language:
                     p.node = child
         p.spelt += self.trigrams[p.first, p.second, letter]
         p.first, p.second = p.second, letter
-        p.prior = exp(self.weight * (p.closed + self.either(self.through[p.node] if p.node >= 0 else -1e9, p.spelt)))
+        cdef double so_far = self.either(self.through[p.node] if p.node >= 0 else -1e9, p.spelt)
+        p.prior = exp(self.weight * (p.closed + so_far))
 
 
 cdef int offer(Prefix* kept, int count, int width, Prefix* p) noexcept nogil:
@@ -169,6 +170,7 @@ def search(const float[:, ::1] scores, int width, Language language=None):
         labels.reverse()
         if guided:
             language.close(&p)
-        results.append((labels, scale + log(p.blank + p.solid), language.weight * (p.closed + shift) if guided else 0.0))
+        prior = language.weight * (p.closed + shift) if guided else 0.0
+        results.append((labels, scale + log(p.blank + p.solid), prior))
     free(memory)
     return sorted(results, key=lambda result: -result[1] - result[2])

@@ -102,7 +102,8 @@ cdef void order_strokes(const double[:, ::1] table, Py_ssize_t[::1] order) noexc
 
 
 cdef Py_ssize_t resample(
-    const double[:, ::1] xy, Py_ssize_t first, Py_ssize_t past, double length, double[:, ::1] path, Py_ssize_t n
+    const double[:, ::1] xy, Py_ssize_t first, Py_ssize_t past, double length,
+    double[:, ::1] path, Py_ssize_t n,
 ) noexcept nogil:
     """Append the jump to a stroke and then the stroke to `path`: x, y and whether the pen is up."""
     cdef Py_ssize_t k, i = first, count
@@ -193,7 +194,8 @@ def trace(const double[:, ::1] xy, const Py_ssize_t[::1] starts, double zoom=1):
             n = resample(level, starts[s], starts[s + 1], table[s, 4], path, n)
     result = np.empty((n, FEATURES), np.float32)
     cdef float[:, ::1] out = result
-    cdef float[:, ::1] picture = np.zeros((<Py_ssize_t>((right - left) / CELL) + 2 * MARGIN + 2, ROWS), np.float32)
+    cdef Py_ssize_t columns = <Py_ssize_t>((right - left) / CELL) + 2 * MARGIN + 2
+    cdef float[:, ::1] picture = np.zeros((columns, ROWS), np.float32)
     with nogil:
         describe_pen(path, out)
         describe_surroundings(path, left, picture, out)

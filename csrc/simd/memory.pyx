@@ -19,7 +19,9 @@ cdef inline float sigmoid(float x) noexcept nogil:
     return <float>0.5 + <float>0.5 * tanh(<float>0.5 * x)
 
 
-cdef void step(const float* drive, const float* weights, float* state, float* cell, float* out) noexcept nogil:
+cdef void step(
+    const float* drive, const float* weights, float* state, float* cell, float* out
+) noexcept nogil:
     cdef float gates[GATES]
     cdef const float* w
     cdef Py_ssize_t j, k
@@ -40,7 +42,8 @@ cdef void step(const float* drive, const float* weights, float* state, float* ce
 
 def recur(const float[:, ::1] drive, const float[:, :, ::1] weights):
     """Return the states of both directions, given what each frame's input adds to the gates of both."""
-    if drive.shape[1] != 2 * GATES or (weights.shape[0], weights.shape[1], weights.shape[2]) != (2, WIDTH, GATES):
+    shape = drive.shape[1], weights.shape[0], weights.shape[1], weights.shape[2]
+    if shape != (2 * GATES, 2, WIDTH, GATES):
         raise ValueError("the layer does not fit this kernel")
     cdef Py_ssize_t frames = drive.shape[0], way, i, t
     cdef float state[WIDTH]

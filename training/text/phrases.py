@@ -11,8 +11,14 @@ from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 from fastsketch.text.alphabet import ALPHABET
 from training.text.word_list import english_words
 
-UNITS = {"Ω": ["", "", "k", "k", "K", "M"], "F": ["", "μ", "μ", "u", "n", "p", "m"], "H": ["", "m", "m", "μ"],
-         "V": ["", "", "", "m"], "v": [""], "A": ["", "", "m", "m", "μ"]}  # fmt: skip
+UNITS = {
+    "Ω": ["", "", "k", "k", "K", "M"],
+    "F": ["", "μ", "μ", "u", "n", "p", "m"],
+    "H": ["", "m", "m", "μ"],
+    "V": ["", "", "", "m"],
+    "v": [""],
+    "A": ["", "", "m", "m", "μ"],
+}
 SUBSCRIPTS = [*"112233456", *"oLCRsSfabxEBD0", "in", "out", "eq", "th", "cc", "CC", "DD", "oc", "sc", "12"]
 COMPARISONS = ["<", ">", "=", "==", "<=", ">=", "!=", "≤", "≥", "≠"]
 
@@ -62,9 +68,20 @@ class Phrases:
         if kind < 16:
             return self.any_word()
         inner = pick([v(), v(), self.number(), v() + pick("+-,") + pick([v(), self.number()])])
-        forms = [f"{v()}[{inner}]", f"{v()}({inner})", f"({inner})", f"{v()}[{v()}]", f"{v()}\\p({pick('223n')})",
-                 f"{self.any_word()}_{pick([v(), self.word()])}", f"{self.any_word()}({v()})", pick("Δπ"), f"√{v()}", f"{v()}^{pick(digits)}",
-                 f"{self.number()}.{self.number()}", f"\\f({inner}|{pick([v(), self.number()])})"]  # fmt: skip
+        forms = [
+            f"{v()}[{inner}]",
+            f"{v()}({inner})",
+            f"({inner})",
+            f"{v()}[{v()}]",
+            f"{v()}\\p({pick('223n')})",
+            f"{self.any_word()}_{pick([v(), self.word()])}",
+            f"{self.any_word()}({v()})",
+            pick("Δπ"),
+            f"√{v()}",
+            f"{v()}^{pick(digits)}",
+            f"{self.number()}.{self.number()}",
+            f"\\f({inner}|{pick([v(), self.number()])})",
+        ]
         return pick(forms)
 
     def code(self) -> str:

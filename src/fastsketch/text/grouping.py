@@ -14,7 +14,7 @@ Boxes = NDArray[np.float64]
 """Rows of left, top, right and bottom."""
 
 # A tie is the log odds that two strokes are in one label, by their places and their order alone.
-SURE = 3.5
+SURE = 4.0
 HOPELESS = -4.0
 NEIGHBOURS = 8
 LONGEST = 40
@@ -44,7 +44,7 @@ def group_strokes(
     `order` is each stroke's place in the drawing, `doubts` the log odds against its being writing, and
     `sense` says how much some strokes read like a label, from above 0 to 1.
     """
-    members = {index: (index,) for index in range(len(boxes))}
+    members: dict[int, Members] = {index: (index,) for index in range(len(boxes))}
     trees: dict[int, _Tree] = {}
     root = list(members)
 
@@ -123,4 +123,6 @@ def _tie(a: Extent, b: Extent, usual_height: float, strokes_apart: int) -> float
     is_dot = min(max(a.width, a.height), max(b.width, b.height)) < 0.4 * height
     step = abs(a.top + a.bottom - b.top - b.bottom) / 2 / height
     distance = hypot(across, down) if is_dot else hypot(across, 1.5 * down) + max(step - 0.5, 0)
-    return 5.5 - 5 * distance - (0 if strokes_apart == 1 else 1 if strokes_apart < 4 else 4.5)
+    # Writing that is not level with its neighbour is left for the reader to judge.
+    most = SURE - 0.5 if down > 0.1 and not is_dot else 9
+    return min(6.5 - 5 * distance - (0 if strokes_apart == 1 else 1.5 if strokes_apart < 4 else 5), most)

@@ -15,6 +15,8 @@ CORE = 0.9
 """Half the height of a stroke's core, in standard deviations of its ink. The cores of one line overlap."""
 SMALL = 0.4
 """Below this share of a letter's height, a stroke is a dot or a bar, and starts no line."""
+FRACTION_STROKES = 24
+"""The most on one side of a fraction's bar."""
 APART = 1.6
 """The least drop from one line to the next, in the sum of their spreads. Bands that touch are at 1.7."""
 
@@ -70,7 +72,7 @@ def fractions(boxes: Sequence[Extent], height: float) -> list[list[int]]:
         above: list[int] = []
         below: list[int] = []
         for others in (range(index - 1, -1, -1), range(index + 1, len(boxes))):
-            for other in others:
+            for other in others[:FRACTION_STROKES]:
                 box, slack = boxes[other], 0.25 * height
                 inside = bar.left - slack < (box.left + box.right) / 2 < bar.right + slack
                 if not inside or abs(box.middle - bar.middle) > 2.2 * height:

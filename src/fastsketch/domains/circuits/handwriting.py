@@ -1,7 +1,7 @@
 """Reading the writing on a circuit: values and names go to their parts, and node names to their nets."""
 
-from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from fastsketch.diagram import Diagram, Match, Problem, Symbol, Text, Wire, ink_id
 from fastsketch.domains.circuits.binding import Bond, Label, bind
@@ -17,6 +17,7 @@ from fastsketch.text.lines import extents, letter_height, union
 SURE = 0.9
 """A value whose strokes, reading and owner are together less likely than this is doubtful."""
 ALTERNATIVES = 4
+SPELLINGS = 16
 MARK_DOUBTS = (7.0, 6.0, 2.5)
 """The log odds against a leftover stroke being a decimal point, a sign or a digit, by how many of the
 strokes just before and after it are writing."""
@@ -32,7 +33,7 @@ def read_labels(diagram: Diagram) -> Diagram:
     for index, bond in bonds.items():
         label, owner = labels[index], bond.owner
         found, said = _meanings(label, bond)
-        if not found:
+        if said is None:
             continue
         text = texts[index] = _text(label, found, owner.id)
         is_supply = said.value is not None or SUPPLY.fullmatch(said.name or "")
@@ -103,25 +104,29 @@ def _as_typed(label: Label, diagram: Diagram) -> Label:
     return label._replace(reading=reading, wholeness=1.0) if reading.texts else label
 
 
-def _meanings(label: Label, bond: Bond) -> tuple[list[Match], Value]:
-    """Rank what a label may mean for its owner, with one spelling for each. Also return what the best says."""
-    kind = bond.owner.label if isinstance(bond.owner, Symbol) else "voltage-source"
+def _meanings(label: Label, bond: Bond) -> tuple[list[Match], Value | None]:
+    """Rank what a label may mean for its owner, in one spelling each, and parse the best."""
+    kind = bond.owner.label if isinstance(bond.owner, Symbol) else None
     scale = bond.chance * label.wholeness / label.reading.weights[bond.role]
     meanings: dict[Value, Match] = {}
-    values: dict[Value, Value] = {}
-    for text, weight in sorted(label.reading.texts[bond.role].items(), key=lambda item: -item[1])[:12]:
-        with suppress(InkError):
-            said = (
-                parse_value(text, kind)
-                if text[0].isalpha() or bond.role[0] == "value" or len(text) > 1
-                else Value(text)
-            )
+    for text, weight in sorted(label.reading.texts[bond.role].items(), key=lambda item: -item[1])[:SPELLINGS]:
+        if said := _parsed(text, kind):
             key = said._replace(name=None, unit="") if bond.role[0] == "value" else said
             first = meanings.get(key, Match(text, 0.0))
             meanings[key] = Match(first.label, min(first.score + weight * scale, 1.0))
-            values.setdefault(key, said)
-    ranked = sorted(meanings, key=lambda key: -meanings[key].score)
-    return [meanings[key] for key in ranked], values[ranked[0]] if ranked else Value()
+    ranked = sorted(meanings.values(), key=lambda match: -match.score)
+    return ranked, _parsed(ranked[0].label, kind) if ranked else None
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str, kind: str | None) -> Value | None:
+    """Parse a label on a part of some kind, or on a wire. Return None if it makes no sense there."""
+    if kind is None and text.isdecimal():
+        return Value(name=text)
+    try:
+        return parse_value(text, kind or "voltage-source")
+    except InkError:
+        return None
 
 
 def _labelled(symbol: Symbol, text: str, said: Value) -> Symbol:

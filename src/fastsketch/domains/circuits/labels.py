@@ -1,6 +1,7 @@
 """What people write on circuits, and how often: the prior under which handwriting is read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -13,7 +14,9 @@ from fastsketch.ink.strokes import Stroke
 from fastsketch.text.alphabet import ALPHABET, BLANK
 from fastsketch.text.blocks import by_ink
 from fastsketch.text.decoding import ink_chances
+from fastsketch.text.grouping import LONGEST
 from fastsketch.text.network import Frames, network
+from fastsketch.text.views import views
 
 Role = tuple[str, str]
 """`value` or `name` with the label of the part, or NODE, or LOOSE."""
@@ -77,8 +80,13 @@ class Reading(NamedTuple):
 
 @by_ink
 def read_label(ink: Sequence[Stroke]) -> Reading:
-    frames = np.log(np.exp(network().frames(ink)) @ _confusions() + np.float32(1e-30))
-    return weighed(ink_chances(frames))
+    chances: dict[str, float] = defaultdict(float)
+    arrangements = views(ink) if len(ink) <= LONGEST else []
+    for strokes in arrangements:
+        frames = np.log(np.exp(network().frames(strokes)) @ _confusions() + np.float32(1e-30))
+        for text, chance in ink_chances(frames).items():
+            chances[text] += chance / len(arrangements)
+    return weighed(chances)
 
 
 def weighed(chances: Mapping[str, float]) -> Reading:
