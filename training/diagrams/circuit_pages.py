@@ -34,6 +34,8 @@ class _Circuit:
         self.sizes = {label: dice.factor(0.2) for label in STYLES}
         self.real_share = dice.choice((0.2, 0.6, 0.9))
         self.gap = dice.choice((0.02, 0.04, 0.09))
+        self.fussing = dice.choice((0.005, 0.02, 0.1))
+        """The chance of going over a line again."""
 
     def part(self, label: str, room: float = 9.0) -> Part:
         """Return a part in this hand, at its size and perhaps mirrored."""
@@ -43,9 +45,11 @@ class _Circuit:
         else:
             part = STYLES[label](dice)
             part = part._replace(lines=[traced(self.hand, dice, line) for line in part.lines])
-        if dice.chance(0.05):
-            again = dice.choice(part.lines)
-            part = part._replace(lines=[*part.lines, again * dice.factor(0.06) + dice.scatter(0.035)])
+        lines = []
+        for line in part.lines:
+            passes = [line, *(line[:: (-1) ** k] + dice.scatter(0.025) for k in range(1, dice.randint(2, 4)))] if dice.chance(self.fussing / 2) else [line]
+            lines += passes if dice.chance(0.5) else [np.concatenate(passes)]
+        part = part._replace(lines=lines)
         scale = min(self.sizes[label] * dice.factor(0.17), room) * np.exp(1j * dice.gauss(0, 0.06))
         skew, mirror = dice.scatter(0.04), dice.chance(0.5)
 
@@ -62,6 +66,10 @@ class _Circuit:
     def run_wire(self, *points: complex) -> None:
         if abs(points[-1] - points[0]) > 0.1:
             line = path(points[0] + self.dice.scatter(self.gap), *points[1:-1], points[-1] + self.dice.scatter(self.gap))
+            if self.dice.chance(self.fussing):
+                back = (line[-2] - line[-1]) / (abs(line[-2] - line[-1]) or 1) * self.dice.uniform(0.15, 0.6)
+                again = [line[-1] + back * (k % 2 == 0) + self.dice.scatter(0.04) for k in range(self.dice.randint(1, 4))]
+                line = path(*line, *again)
             self.bits.append((traced(self.hand, self.dice, line, 1.5), self.wire))
 
     def branch(self, start: complex, end: complex, parts: int) -> None:
@@ -97,14 +105,18 @@ class _Circuit:
             return
         radius = dice.uniform(0.06, 0.2)
         ring = [arc(end + radius * direction, radius, dice.uniform(0, 7), dice.sign() * dice.uniform(1, 1.3))]
-        rail = [end + direction * path(-0.3j, 0.3j)]
-        lines = dice.choices([ring, arrowhead(dice, end, direction, dice.uniform(0.2, 0.5)), rail, []], [5, 2, 0.7, 3])[0]
+        rail = [end + direction * path(-0.3j, 0.3j, -0.25j + 0.03)[: dice.choice((2, 2, 3))]]
+        lines = dice.choices([ring, arrowhead(dice, end, direction, dice.uniform(0.2, 0.5)), rail, []], [5, 2, 1, 3])[0]
         self.bits += [(traced(self.hand, dice, line), self.mark) for line in lines]
 
     def dot(self, at: complex) -> None:
         turns = self.dice.uniform(1, 3.5)
         spiral = arc(0, self.dice.uniform(0.02, 0.12), self.dice.uniform(0, 7), turns)
         spiral *= np.linspace(1, self.dice.uniform(0.2, 1), len(spiral))
+        if self.dice.chance(0.3):
+            passes = np.linspace(-1, 1, self.dice.randint(4, 14))
+            shading = passes * self.dice.uniform(0.02, 0.1) + 1j * (-1) ** np.arange(len(passes)) * self.dice.uniform(0.05, 0.16)
+            spiral = traced(self.hand, self.dice, shading * self.dice.choice(DIRECTIONS))
         (self.late if self.dice.chance(0.5) else self.bits).append((at + spiral + self.dice.scatter(0.03), self.wire))
 
     def crossing(self, start: complex, over: complex) -> None:

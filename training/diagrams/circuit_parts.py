@@ -16,8 +16,6 @@ class Part(NamedTuple):
     lines: list[Path]
     pins: tuple[complex, ...]
     oriented: bool = True
-    by_hand: bool = False
-    """The lines are real ink, to be used as they are."""
 
 
 def _bar(x: float, height: float, bow: float = 0.0) -> Path:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastsketch.ink.strokes import Stroke
 from training.hand import Hand
@@ -38,12 +38,12 @@ class Drawing:
         self.items.append(item)
         return len(self.items) - 1
 
-    def add(self, strokes: Iterable[Path], owner: int) -> None:
+    def add(self, strokes: Iterable[Path], owner: ArrayLike) -> None:
         for stroke in strokes:
             self.strokes.append(stroke)
             self.owners.append(np.full(len(stroke), owner))
 
-    def extend_last(self, stroke: Path, owner: int) -> None:
+    def extend_last(self, stroke: Path, owner: ArrayLike) -> None:
         """Go on from the last stroke without lifting the pen."""
         self.strokes[-1] = np.concatenate([self.strokes[-1], stroke])
         self.owners[-1] = np.concatenate([self.owners[-1], np.full(len(stroke), owner)])

@@ -17,7 +17,7 @@ from training.diagrams.flowchart_pages import Material, generate
 CLASSES = [*BACKGROUND, *KINDS]
 SEGMENTS = False
 SETS = ("flowcharts",)
-STEPS = (6000, 9000)
+STEPS = (5000, 12000)
 """On generated ink alone, then with real ink."""
 
 
@@ -66,9 +66,8 @@ def source(dice: Dice, sketches: Sequence[Json]) -> Callable[[Dice], Drawing]:
 
     def draw(dice: Dice) -> Drawing:
         drawing = dice.choice(real) if real and dice.chance(0.45) else generate(dice, material)
-        drawing = edited(drawing, dice, material)
-        stretch = dice.gauss(0, 0.07)
+        drawing, stretch = disturbed(drawing, dice, warp=0.6), dice.gauss(0, 0.07)
         drawing.strokes = [stroke + stretch * stroke.conj() for stroke in drawing.strokes]
-        return disturbed(drawing, dice, warp=0.6)
+        return edited(drawing, dice, material)
 
     return draw

@@ -24,4 +24,5 @@ DOMAIN = Domain(
     reader=deferred(f"{__package__}.reading", "read"),
     layout=deferred(f"{__package__}.tidy", "layout"),
     methods={"network": partial(replace, LOCATOR), "gennari": deferred(f"{__package__}.gennari", "paper_method")},
+    usual=deferred(f"{__package__}.outlines", "usual"),
 )

@@ -11,13 +11,9 @@ def place(label: str, points: Stroke, pins: tuple[Point, ...]) -> Geometry:
         return lying_along(points, complex(*points.mean(axis=0)) - places[0])
     if len(places) == 2:
         return lying_along(points, places[1] - places[0])
-    if label == "op-amp":
-        first, second, odd = places
-        facing = odd - (first + second) / 2
-    else:
-        first, odd, second = places
-        facing = (first + second) / 2 - odd
-    # The pair lies square across the symbol, while a gate may be off to one side.
-    axis = -1j * (second - first)
-    mirrored = (facing * axis.conjugate()).real < 0
-    return lying_along(points, -axis if mirrored else axis, mirrored)
+    first, second, odd = places if label == "op-amp" else (places[0], places[2], places[1])
+    facing = ((first + second) / 2 - odd) * (-1 if label == "op-amp" else 1)
+    # Square to the pair is a second opinion, and the better one where a gate is off to one side.
+    square = -1j * (second - first)
+    mirrored = (facing * square.conjugate()).real < 0
+    return lying_along(points, facing + (-square if mirrored else square), mirrored)

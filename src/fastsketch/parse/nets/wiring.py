@@ -139,7 +139,7 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
     for _, a, b in sorted(touches):
         nets.join(a, b)
     for cost, end, other in sorted(reaches):
-        if cost < TOUCH or (cost < GAP and end not in settled):
+        if cost < (2.5 * TOUCH if end in settled else GAP):
             if nets.join(end // 2, other):
                 settled.add(end)
         elif cost < WIDE_GAP and len(nets.symbols(end // 2)) == 1 and nets.symbols(other) and nets.join(end // 2, other):
