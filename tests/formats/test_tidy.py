@@ -133,3 +133,9 @@ def test_any_drawing_gets_square_attached_routes_and_no_new_overlap(seed):
         return [a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for a, b in boxes]
 
     assert all(was or not now for was, now in zip(overlaps(shapes), overlaps(layout.symbols), strict=True))
+
+
+def test_shapes_of_no_size_and_routes_of_one_point_give_finite_routes():
+    shapes = [box("a", 0, 0, (0, 0)), box("b", 0, 0, (10, 0))]
+    layout = tidy(shapes, ("ab", (0, 0), (0, 0)), ("aa", (0, 0)), ((None, None), (1, 1)))
+    assert [len(c.route) >= 2 and np.isfinite(c.route).all() for c in layout.connectors] == [True] * 3

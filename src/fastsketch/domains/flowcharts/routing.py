@@ -20,7 +20,7 @@ _CLEARANCE = 0.3
 """Between a route and the shapes that it passes. This and the costs are in heights of a usual shape."""
 _BEND, _LENGTH, _STRAYING, _OTHER_SIDE, _CROSSING = 0.6, 0.1, 1.0, 1.0, 1.5
 _OVERLAP, _THROUGH_SHAPE = 20.0, 100.0
-_MOST_NEIGHBOURS = 24
+_MOST_NEIGHBOURS, _MOST_OPTIONS = 24, 300
 
 
 def routes(connectors: Sequence[Connector], shapes: Mapping[str, Shape], unit: float) -> list[Route]:
@@ -77,6 +77,8 @@ class _Router:
 
     def __init__(self, shapes: list[Shape], ends: list[list[Port]], unit: float) -> None:
         self._unit = unit
+        # A tangle has no good routes, and looking for them all would take minutes.
+        self._searches_left = 8 + len(ends) // 20
         self._boxes = np.array([shape.box for shape in shapes]).reshape(-1, 4)
         self._laid: list[tuple[Route, Port, Port]] = []
         self._laid_boxes = np.empty((len(ends), 4))
@@ -96,10 +98,12 @@ class _Router:
         rivals = [route for route, a, b in others if a is not first and b is not last]
 
         cost, best = self._best(first, last, drawn, boxes, rivals, thorough=False)
-        if cost >= _OVERLAP:
+        can_search = self._searches_left > 0 and len(boxes) + len(rivals) <= _MOST_NEIGHBOURS
+        if can_search and cost >= _OVERLAP:
+            self._searches_left -= 1
             cost, best = self._best(first, last, drawn, boxes, rivals, thorough=True)
         # A route that winds may have been sent to the wrong side, as by a hook at its end.
-        if cost >= _OVERLAP or len(best) > 3:
+        if can_search and (cost >= _OVERLAP or len(best) > 3):
             blocked, ports = cost >= _THROUGH_SHAPE, (first, last)
             for a, b in product(self._choices(first, last, blocked), self._choices(last, first, blocked)):
                 if 0 < (moves := (a is not first) + (b is not last)) <= 1 + blocked:
@@ -139,7 +143,7 @@ class _Router:
             if cost < _OVERLAP:
                 return cost + self._plain_cost(straight), straight
         options = set(self._options(first, last, drawn, boxes, thorough))
-        for cost, route in sorted((self._plain_cost(route), route) for route in options):
+        for cost, route in sorted((self._plain_cost(route), route) for route in options)[:_MOST_OPTIONS]:
             if cost >= best[0]:
                 break
             cost += _THROUGH_SHAPE * self._intrusions(route, first, last, boxes)

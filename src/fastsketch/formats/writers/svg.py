@@ -28,6 +28,7 @@ from fastsketch.ink.strokes import Pen, Runs, Stroke, cut
 _SYMBOL_COLORS = ("#d62728", "#1f6fd0", "#1a8f3c", "#d96c00", "#8e44c9", "#008b94", "#c2298a", "#8c6d1f")
 _WRITING, _LEFTOVER = Look("#5f6b7a", 1.2), Look("#a3a9b3", 1.2)
 _SYMBOL_PIXELS, _PAGE_PIXELS, _LABEL_SIZE, _CELL = 55.0, 600.0, 12.0, 5.0
+_MOST_PIXELS = 1e5
 _AROUND = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (0.6, -1), (-0.6, -1), (0.6, 1), (-0.6, 1), (1, -0.7)])
 """Places for a symbol's name, the best first."""
 
@@ -39,9 +40,10 @@ def write(diagram: Diagram, *, view: str = "ink", style: str = "us") -> str:
 
 
 def _ink_view(diagram: Diagram) -> Element:
-    corner, size = extent_of(diagram.strokes.values())
+    corner, size = extent_of([*diagram.strokes.values(), *(np.array(c.route) for c in diagram.connectors)])
     usual = median([sum(symbol.geometry.size) / 2 for symbol in diagram.symbols] or [0.0])
     scale = _SYMBOL_PIXELS / usual if usual else _PAGE_PIXELS / (size.max() or _PAGE_PIXELS)
+    scale = min(scale, _MOST_PIXELS / (size.max() or 1.0))
     labels = sorted({symbol.label for symbol in diagram.symbols})
     colors = {label: _SYMBOL_COLORS[rank % len(_SYMBOL_COLORS)] for rank, label in enumerate(labels)}
 
