@@ -52,6 +52,11 @@ class Outline:
         return [self, *(replace(self, path=path, also=()) for path in self.also)]
 
     @cached_property
+    def is_open(self) -> bool:
+        edge = self.draw(self.usual())[0]
+        return not np.allclose(edge[0], edge[-1])
+
+    @cached_property
     def _lines(self) -> list[Weights]:
         lines = compile_path(self.path, list(self.parameters))
         for line in lines:

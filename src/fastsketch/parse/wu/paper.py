@@ -1,0 +1,23 @@
+"""Wu 2014 as published: the two-stage recogniser, and edits along the graph's edges alone."""
+
+from typing import Any
+
+from fastsketch.parse.wu.locator import WuLocator
+from fastsketch.symbols.edits import EditDetector
+from fastsketch.symbols.graph import ShapeGraph
+from fastsketch.symbols.scorer import Examples
+from fastsketch.symbols.stencil import Stencil
+from fastsketch.symbols.two_stage import TwoStageRecogniser
+
+
+def paper_locator(
+    stencil: Stencil,
+    graph: ShapeGraph,
+    examples: Examples | None = None,
+    rotation: bool = False,
+    **options: Any,
+) -> WuLocator:
+    """`examples` are drawings of the shapes, by default formal ones. `options` are fields of `WuLocator`."""
+    recogniser = TwoStageRecogniser(examples or stencil.templates(16), graph, rotation=rotation)
+    detector = EditDetector(recogniser, graph, stencil, no_edit=recogniser.threshold, off_graph=0.0)
+    return WuLocator(recogniser, stencil, detector, **options)

@@ -1,0 +1,128 @@
+"""Train the recogniser of the `shapes` domain: `python -m training.shapes`.
+
+It sees generated hands, real flowchart shapes, and real writing, arrows and doodles as "not a shape". It sees
+neither `hhreco` nor `drawn-shapes`, on which it is checked.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+
+import fastsketch.domains.shapes
+from fastsketch.domains.shapes.stencil import STENCIL
+from fastsketch.symbols.idm import Batch, turning
+from fastsketch.symbols.trained import levelled
+from fastsketch.symbols.variation import jolts, scribble
+from training.hand import Hand
+from training.lone_ink import Ink, drawn, flowchart_items, formal, placed, real
+from training.symbol_network import SymbolNetwork, train
+
+NONE = "(none)"
+LABELS = list(STENCIL.outlines)
+EVERYDAY = {"rectangle": 9, "square": 5, "ellipse": 6, "circle": 5, "triangle": 6, "diamond": 4}
+EVERYDAY |= dict.fromkeys(["parallelogram", "trapezoid", "pentagon", "hexagon", "can", "cube"], 3)
+EVERYDAY |= dict.fromkeys(["rounded-rectangle", "5-point-star", "simple-arrow"], 2)
+"""How much more often, and so how much more carelessly, people draw these than the other shapes."""
+REAL = {
+    "process": ("rectangle", "square"),
+    "square": ("rectangle", "square"),
+    "decision": ("diamond",),
+    "data": ("parallelogram",),
+    "connection": ("ellipse", "circle"),
+    "circle": ("ellipse", "circle"),
+    "terminator": ("ellipse", "rounded-rectangle", "circle"),
+    "triangle": ("triangle", "right-triangle"),
+    "star": ("5-point-star", "6-point-star", "7-point-star"),
+    **dict.fromkeys(["connectors", "text", "line", "zigzag", "cloud"], (NONE,)),
+}
+"""The answers that are right for each label of the real sets."""
+SHAPE_LIKE = {"lower-o", "upper-o", "digit-0", "upper-d", "left-paren", "right-paren", "dot"}
+Example = tuple[tuple[str, ...], Ink, float]
+"""The right answers, the ink, and the chance that it may lie at any angle."""
+
+
+def generated(rng: np.random.Generator, count: int) -> Iterator[Example]:
+    for label, outline in STENCIL.outlines.items():
+        # A square on its corner is a diamond.
+        freedom = 0.4 * (outline.turns in ("freely", "never") and label not in ("square", "no-symbol"))
+        for _ in range(count * EVERYDAY.get(label, 1)):
+            mess = rng.uniform(0.6, 1.6) if label in EVERYDAY else rng.uniform(0.4, 1.1)
+            yield (label,), drawn(outline, rng, mess), freedom
+
+
+def near_miss(rng: np.random.Generator, writing: list[Ink]) -> Ink:
+    """Return what a locator offers by mistake: part of a shape, or a shape with other ink."""
+    common = list(EVERYDAY) if rng.random() < 0.75 else LABELS
+    lines = placed(formal(STENCIL[common[rng.integers(len(common))]], rng), (0, 0), 1)
+    edge, hand, kind = lines[0], Hand.random(rng), rng.integers(6)
+    along = np.append(0, np.hypot(*np.diff(edge, axis=0).T).cumsum())
+    first, extra = rng.uniform(0, along[-1]), []
+    if kind < 2:
+        loop = np.concatenate([along, along[1:] + along[-1]])
+        reach = np.append(loop, [first, first + along[-1] * rng.uniform(0.15, 0.72)])
+        reach = np.sort(reach[(reach >= first) & (reach <= reach[-1])]) % along[-1]
+        lines = [np.column_stack([np.interp(reach, along, axis) for axis in edge.T])]
+    elif kind < 4:
+        start = np.array([np.interp(first, along, axis) for axis in edge.T])
+        heading = turning(np.arctan2(start[1], start[0]) + rng.normal(0, 0.5))
+        tail = np.array([[0, 0], [1, 0], [0.8, 0.12], [1, 0], [0.8, -0.12]])[: rng.choice([2, 5])]
+        tail = (tail if rng.random() < 0.5 else tail * [-1, 1] + [1, 0]) * rng.uniform(0.3, 1.2)
+        lines.append(start + tail @ heading.T)
+    elif kind == 4:
+        room = np.ptp(edge, axis=0).min() * rng.uniform(0.4, 0.8)
+        extra = placed(writing[rng.integers(len(writing))], rng.normal(0, 0.08, 2), room)
+    else:
+        other = formal(STENCIL[common[rng.integers(len(common))]], rng)
+        lines += placed(other, turning(rng.uniform(0, 7))[0] * rng.uniform(0.6, 1.4), rng.uniform(0.4, 1.1))
+    return hand.draw(lines, rng) + extra
+
+
+def examples(rng: np.random.Generator, count: int) -> Iterator[Example]:
+    yield from generated(rng, count)
+    for label, ink in [*flowchart_items(), *real("quickdraw-shapes") * 3]:
+        if label in REAL and not (label == "text" and len(ink) == 1):
+            yield from [(REAL[label], ink, 0.0)] * (1 if REAL[label] == (NONE,) else 4)
+    words = [ink for _, ink in real("words")]
+    letters = [ink for label, ink in real("unipen-characters") if label not in SHAPE_LIKE]
+    others = [ink for _, ink in real("quickdraw-doodles") * 8 + real("arrows") * 3]
+    others += [Hand.random(rng).draw(scribble(rng), rng) for _ in range(5 * count)]
+    writing = words + letters
+    others += [near_miss(rng, writing) for _ in range(24 * count)]
+    yield from (((NONE,), ink, 0.0) for ink in writing)
+    yield from (((NONE,), ink, 0.3) for ink in others)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--count", type=int, default=1500, help="generated drawings of each rare shape")
+    args = parser.parse_args()
+    rng = np.random.default_rng(0)
+    torch.manual_seed(0)
+    answers, inks, freedoms = zip(*examples(rng, args.count), strict=True)
+    pool, freedom = Batch.of_symbols(inks), np.array(freedoms)
+    del inks
+    kinds = {answer: k for k, answer in enumerate(dict.fromkeys(answers))}
+    kind = torch.tensor([kinds[answer] for answer in answers])
+    wrong = torch.tensor([[label not in answer for label in (*LABELS, NONE)] for answer in kinds])
+    network = SymbolNetwork(levelled(pool.subset([0]))[1].shape[1], 192, len(LABELS))
+
+    def next_loss() -> torch.Tensor:
+        chosen = rng.integers(len(answers), size=256)
+        tilts = rng.normal(0, np.where(rng.random(256) < 0.2, 0.13, 0.05))
+        tilts += rng.uniform(0, 2 * np.pi, 256) * (rng.random(256) < freedom[chosen])
+        logits = network(*levelled(pool.subset(chosen.tolist()), turning(tilts) @ jolts(rng, 256, 0.025)))
+        odds = torch.nn.functional.pad(logits, (0, 1)).log_softmax(1)
+        right = odds.masked_fill(wrong[kind[chosen]], -1e4).logsumexp(1)
+        return -(0.995 * right + 0.005 * odds.mean(1)).mean()
+
+    train(network, next_loss, args.steps)
+    path = Path(fastsketch.domains.shapes.__file__).with_name("recogniser.npz")
+    np.savez_compressed(path, **network.arrays(), labels=np.array(LABELS))
+
+
+if __name__ == "__main__":
+    main()
