@@ -11,6 +11,7 @@ from setuptools import Extension, setup
 
 MSVC = sys.platform == "win32"
 FLAGS = ["/O2"] if MSVC else ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
+FLAGS += os.environ.get("FASTSKETCH_CFLAGS", "").split()  # unlike CFLAGS, these come last and so win
 LEVELS: dict[str, list[str]] = {"portable": []}
 if not MSVC and platform.machine() == "x86_64" and "arm64" not in os.environ.get("ARCHFLAGS", ""):
     LEVELS["avx2"] = ["-mavx2", "-mfma"]

@@ -37,7 +37,8 @@ def fit_rows(str kind, points, offsets):
 
 def chamfer_rows(a_points, a_offsets, b_points, b_offsets):
     cdef cnp.ndarray a = as_points(a_points, "a_points", 2, 0), b = as_points(b_points, "b_points", 2, 0)
-    cdef cnp.ndarray a_edges = as_offsets(a_offsets, rows_of(a), 1), b_edges = as_offsets(b_offsets, rows_of(b), 1)
+    cdef cnp.ndarray a_edges = as_offsets(a_offsets, rows_of(a), 1)
+    cdef cnp.ndarray b_edges = as_offsets(b_offsets, rows_of(b), 1)
     checks.check_pairs(a_edges, b_edges)
     cdef const Py_ssize_t* p = indices_of(a_edges)
     cdef const Py_ssize_t* q = indices_of(b_edges)
@@ -63,15 +64,16 @@ def cut_rows(points, offsets, pixel):
     cdef cnp.ndarray array = as_points(points, "points", 3, 0)
     cdef cnp.ndarray edges = as_offsets(offsets, rows_of(array), 0)
     cdef double detail = as_pixel(pixel)
+    cdef const double* xyt
     cdef const Py_ssize_t* at = indices_of(edges)
     cdef Py_ssize_t i, added = 0, found = 0, count = rows_of(edges) - 1, width = cnp.PyArray_DIM(array, 1)
-    cdef cnp.ndarray cuts = new_array(cnp.NPY_INTP, at[count] - at[0]), counts = new_array(cnp.NPY_INTP, count)
+    cdef cnp.ndarray cuts = new_array(cnp.NPY_INTP, at[count] - at[0])
+    cdef cnp.ndarray counts = new_array(cnp.NPY_INTP, count)
     cdef Call call
     cdef double* work = begin(&call, cuts_room(longest(at, count)), 8 * (at[count] - at[0]))
     for i in range(count):
-        added = cut_stroke(
-            doubles_of(array) + width * at[i], at[i + 1] - at[i], width, detail, work, indices_of(cuts) + found
-        )
+        xyt = doubles_of(array) + width * at[i]
+        added = cut_stroke(xyt, at[i + 1] - at[i], width, detail, work, indices_of(cuts) + found)
         if added < 0:
             break
         indices_of(counts)[i] = added

@@ -45,8 +45,10 @@ cdef inline void best_box_on_edges(
     cdef int k = lane_of_least(best)
     cdef double scale = 1 / length(lane(best_ex, k), lane(best_ey, k))
     cdef double dx = lane(best_ex, k) * scale, dy = lane(best_ey, k) * scale
-    cdef double width = lane(best_right - best_left, k) * scale, height = lane(best_high - best_low, k) * scale
-    cdef double u = 0.5 * scale * lane(best_right + best_left, k), v = 0.5 * scale * lane(best_high + best_low, k)
+    cdef double width = lane(best_right - best_left, k) * scale
+    cdef double height = lane(best_high - best_low, k) * scale
+    cdef double u = 0.5 * scale * lane(best_right + best_left, k)
+    cdef double v = 0.5 * scale * lane(best_high + best_low, k)
     box.center = Point(u * dx - v * dy, u * dy + v * dx)
     box.long_side = max(width, height)
     box.short_side = min(width, height)

@@ -23,7 +23,8 @@ cdef inline double turn_between(double ax, double ay, double bx, double by) noex
 
 
 cdef inline double turn_over(const Trail* trail, Py_ssize_t i, Place before, Place after) noexcept nogil:
-    return turn_between(trail.x[i] - before.x, trail.y[i] - before.y, after.x - trail.x[i], after.y - trail.y[i])
+    cdef double x = trail.x[i], y = trail.y[i]
+    return turn_between(x - before.x, y - before.y, after.x - x, after.y - y)
 
 
 cdef inline double mean_speed(const Trail* trail) noexcept nogil:
@@ -39,12 +40,15 @@ cdef inline bint slower_than(double speed, Place before, Place after) noexcept n
 cdef bint is_corner(const Trail* trail, const double* turns, Py_ssize_t v) noexcept nogil:
     cdef Py_ssize_t i = trail.vertices[v]
     cdef double turn = fabs(turns[v]), sign = copysign(1, turns[v]), here = trail.travelled[i]
-    if turn >= SHARP or turn < GENTLE:
-        return turn >= SHARP
+    if turn >= SHARP:
+        return True
     cdef double behind = here - trail.travelled[trail.vertices[v - 1]]
     cdef double ahead = trail.travelled[trail.vertices[v + 1]] - here
-    if max(behind, ahead) > 4 * min(behind, ahead):  # a line runs into an arc
-        return True
+    cdef double onward = sign * (turns[v + 1] if ahead < behind else turns[v - 1])
+    if max(behind, ahead) > 4 * min(behind, ahead):  # a line runs into an arc, or into something smaller
+        return turn >= GENTLE or GENTLE <= onward < CLEAR
+    if turn < GENTLE:
+        return False
     cdef double arm = ARM * trail.pixel
     cdef Place before = place_at(trail, here - arm), after = place_at(trail, here + arm)
     cdef double near = sign * turn_over(trail, i, before, after)
@@ -53,15 +57,22 @@ cdef bint is_corner(const Trail* trail, const double* turns, Py_ssize_t v) noexc
     if sign * turns[v - 1] < GENTLE / 2 and sign * turns[v + 1] < GENTLE / 2:  # no arc goes through it
         return near >= 0.6 * turn
     # An arc turns three times as far over arms three times as long; a corner turns no farther.
-    cdef double far = sign * turn_over(trail, i, place_at(trail, here - 3 * arm), place_at(trail, here + 3 * arm))
+    arm *= 3
+    cdef double far = sign * turn_over(trail, i, place_at(trail, here - arm), place_at(trail, here + arm))
     if near < 0.55 * far:
         return False
-    return near >= CLEAR or near >= GENTLE and slower_than(SLOW * mean_speed(trail), before, after)
+    if near >= CLEAR or near >= 0.7 * far and far >= CLEAR:
+        return True
+    return near >= GENTLE and slower_than(SLOW * mean_speed(trail), before, after)
 
 
 cdef inline void add_cut(Cuts* cuts, Py_ssize_t i) noexcept nogil:
     cuts.at[cuts.count] = i
     cuts.count += 1
+
+
+cdef inline Py_ssize_t last_cut(const Cuts* cuts) noexcept nogil:
+    return cuts.at[cuts.count - 1]
 
 
 cdef void cut_by_curvature(const Trail* trail, double* turns, Cuts* cuts) noexcept nogil:
@@ -79,22 +90,21 @@ cdef void cut_by_curvature(const Trail* trail, double* turns, Cuts* cuts) noexce
         b = vertices[v]
         if is_corner(trail, turns, v):
             bend = bend_before = 0
-            if apart(trail, cuts.at[cuts.count - 1], b):
+            if apart(trail, last_cut(cuts), b):
                 add_cut(cuts, b)
-            elif fabs(turns[v]) > sharpest:
-                cuts.at[cuts.count - 1] = b
-            else:
-                continue
-            sharpest = fabs(turns[v])
+                sharpest = fabs(turns[v])
+            elif fabs(turns[v]) > sharpest:  # of two corners that are too close, the sharper stays
+                cuts.at[cuts.count - 1], sharpest = b, fabs(turns[v])
             continue
         if bend * turns[v] < 0:
             bend_before, bend = bend, 0
-            inflection = last_point_within(trail, 0.5 * (trail.travelled[vertices[v - 1]] + trail.travelled[b]))
+            a = vertices[v - 1]
+            inflection = last_point_within(trail, 0.5 * (trail.travelled[a] + trail.travelled[b]))
         bend += turns[v]
-        if min(fabs(bend), fabs(bend_before)) >= MIN_ARC and apart(trail, cuts.at[cuts.count - 1], inflection):
+        if min(fabs(bend), fabs(bend_before)) >= MIN_ARC and apart(trail, last_cut(cuts), inflection):
             add_cut(cuts, inflection)
             bend_before = sharpest = 0
-    if cuts.count > 1 and not apart(trail, cuts.at[cuts.count - 1], trail.count - 1):
+    if cuts.count > 1 and not apart(trail, last_cut(cuts), trail.count - 1):
         cuts.count -= 1
     add_cut(cuts, trail.count - 1)
 
@@ -107,7 +117,7 @@ cdef void cut_at_pauses(const Trail* trail, Py_ssize_t a, Py_ssize_t b, Cuts* cu
     """Cut between two cuts, at the slowest point of each stretch where the pen all but stops."""
     cdef const double* travelled = trail.travelled
     cdef const double* clock = trail.clock
-    cdef double limit = PAUSED * mean_speed(trail), speed, lowest, reach = 0.5 * ARM * trail.pixel
+    cdef double limit = PAUSED * mean_speed(trail), speed, lowest, here, reach = 0.5 * ARM * trail.pixel
     cdef Py_ssize_t i = a + 2, start, slowest
     cdef unsigned slow
     while i < b - 1:
@@ -130,11 +140,10 @@ cdef void cut_at_pauses(const Trail* trail, Py_ssize_t a, Py_ssize_t b, Cuts* cu
         i += 1
         if start == a + 2 or i >= b:  # the pen is only slowing for the cut at that end
             continue
-        if min(travelled[slowest] - travelled[cuts.at[cuts.count - 1]], travelled[b] - travelled[slowest]) > 3 * reach:
+        here = travelled[slowest]
+        if min(here - travelled[last_cut(cuts)], travelled[b] - here) > 3 * reach:
             # Taken over a distance too, so that dense sampling does not turn a coarse clock into pauses.
-            if slower_than(
-                2 * limit, place_at(trail, travelled[slowest] - reach), place_at(trail, travelled[slowest] + reach)
-            ):
+            if slower_than(2 * limit, place_at(trail, here - reach), place_at(trail, here + reach)):
                 add_cut(cuts, slowest)
 
 

@@ -79,11 +79,13 @@ cdef inline Py_ssize_t hull_room(Py_ssize_t n) noexcept nogil:
 
 
 cdef bint hull_around(const double* xy, Py_ssize_t n, double* work, Hull* hull) noexcept nogil:
-    """Find the hull of the points less the first. Its columns must each hold `padded(n + 1)`."""
+    """Find the hull of the points less the first, and return whether they are in range.
+
+    The hull's columns must each hold `padded(n + 1)`.
+    """
     cdef Bounds box
     cdef Py_ssize_t i, stride = padded(n)
-    if not unpack(xy, n, work, work + stride, &box):
-        return False
+    cdef bint in_range = unpack(xy, n, work, work + stride, &box)
     # The extremes along the longer side are the true ends of straight ink; the other two may be noise.
     cdef bint wide = box.right - box.left >= box.bottom - box.top
     cdef double low = box.left if wide else box.top, high = box.right if wide else box.bottom
@@ -95,11 +97,11 @@ cdef bint hull_around(const double* xy, Py_ssize_t n, double* work, Hull* hull) 
         at_high = if_less(load(along + i), splat(high), at_high, vmin(at_high, load(across + i)))
     cdef Point a = Point(low, least(at_low)), b = Point(high, least(at_high))
     if not wide:
-        a, b = Point(a.y, a.x), Point(b.y, b.x)
+        a.x, a.y, b.x, b.y = a.y, a.x, b.y, b.x
     cdef Peeling job = Peeling(hull, stride, 1e-11 * (high - low))
     hull.count = 0
     add_vertex(hull, a.x, a.y)
-    if high - low > NEGLIGIBLE:
+    if NEGLIGIBLE < high - low < 4 * MAX_MAGNITUDE:
         peel(&job, work, n, work + 2 * stride, a, b, a)
     close_hull(hull)
-    return True
+    return in_range

@@ -61,8 +61,7 @@ static inline void unzip_few(const double *xy, ptrdiff_t count, vec *x, vec *y) 
 #define LANES 1
 typedef double vec;
 #define LANE_INDEX 0.0
-#define lane(v, i) (v)
-#define less(a, b) ((unsigned)((a) < (b)))
+#define lane(v, i) ((void)(i), (v))
 #define if_less(a, b, yes, no) ((a) < (b) ? (yes) : (no))
 #define pack(to, v, bits) (*(to) = (v))
 #define total(v) (v)
@@ -74,6 +73,7 @@ typedef double vec;
 #define load(from) (*(from))
 #define store(to, v) (*(to) = (v))
 #define vsqrt sqrt
+static inline unsigned less(vec a, vec b) { return a < b; }
 static inline vec vmin(vec a, vec b) { return a < b ? a : b; }
 static inline vec vmax(vec a, vec b) { return a > b ? a : b; }
 #endif

@@ -1,4 +1,5 @@
 # Results that hold plain numbers and make arrays only when asked: an array costs as much as the fit.
+# Each pickles as the named tuple with the same fields, which no instruction set's module owns.
 
 @cython.final
 @cython.freelist(8)
@@ -18,7 +19,10 @@ cdef class Line:
         return self.fit.rms
 
     def __repr__(self):
-        return results.describe(self, "point direction rms")
+        return results.describe(self, results.Lines._fields)
+
+    def __reduce__(self):
+        return results.Lines, (self.point, self.direction, self.rms)
 
 
 @cython.final
@@ -39,7 +43,10 @@ cdef class Arc:
         return self.fit.rms
 
     def __repr__(self):
-        return results.describe(self, "center radius rms")
+        return results.describe(self, results.Arcs._fields)
+
+    def __reduce__(self):
+        return results.Arcs, (self.center, self.radius, self.rms)
 
 
 @cython.final
@@ -64,4 +71,7 @@ cdef class Box:
         return self.fit.long_side * self.fit.short_side
 
     def __repr__(self):
-        return results.describe(self, "center size angle area")
+        return results.describe(self, results.Boxes._fields)
+
+    def __reduce__(self):
+        return results.Boxes, (self.center, self.size, self.angle, self.area)

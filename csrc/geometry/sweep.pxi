@@ -80,7 +80,8 @@ cdef void rebuild_hull(Growth* grown, const double* corners, Py_ssize_t count) n
 cdef inline bint widen_thin_hull(Growth* grown, double px, double py) noexcept nogil:
     """Grow a dot to a line or a line to a clear triangle, as `insert_vertex` grows the rest."""
     cdef Hull* hull = &grown.hull
-    cdef double dx = px - hull.x[0], dy = py - hull.y[0], ex = hull.x[1] - hull.x[0], ey = hull.y[1] - hull.y[0]
+    cdef double dx = px - hull.x[0], dy = py - hull.y[0]
+    cdef double ex = hull.x[1] - hull.x[0], ey = hull.y[1] - hull.y[0]
     if dx == 0 and dy == 0:
         return True
     if hull.count == 1:
@@ -167,7 +168,8 @@ cdef bint measure_windows(
     cdef BoxFit box
     cdef double ink, area
     for first in range(segments):
-        grown.origin, grown.thin, grown.hull.count = point_at(xy, offsets[first]), True, 0
+        grown.origin = point_at(xy, offsets[first])
+        grown.thin, grown.hull.count = True, 0
         add_vertex(&grown.hull, 0, 0)
         close_hull(&grown.hull)
         ink = -outlines[first].jump

@@ -18,7 +18,9 @@ cdef inline Py_ssize_t trail_room(Py_ssize_t n) noexcept nogil:
     return 6 * padded(n + 1)
 
 
-cdef bint follow(Trail* trail, const double* xyt, Py_ssize_t n, Py_ssize_t width, double* work) noexcept nogil:
+cdef bint follow(
+    Trail* trail, const double* xyt, Py_ssize_t n, Py_ssize_t width, double* work
+) noexcept nogil:
     cdef Py_ssize_t i, count = 0, ticks = 0, stride = padded(n + 1)
     cdef double* xs = work
     cdef double* ys = work + stride
@@ -53,34 +55,57 @@ cdef bint follow(Trail* trail, const double* xyt, Py_ssize_t n, Py_ssize_t width
     for i in range(1, count):
         now += travelled[i]
         travelled[i] = now
+    store(travelled + count, splat(now))
     trail[0] = Trail(xs, ys, travelled, clock, source, count, 0, <Py_ssize_t*>(work + 5 * stride), 0)
     return True
 
 
 cdef double own_pixel(const Trail* trail) noexcept nogil:
-    """Guess the smallest detail that was meant, from the stroke's size, its sampling and its jitter."""
-    cdef vec ax, ay, bx, by, cx, cy, turn1, turn2, stair, sway = splat(0), swings = sway, reach = sway
+    """Guess the smallest detail that was meant, from the stroke's size, its sampling and its noise."""
+    cdef vec reach = splat(0)
+    cdef Py_ssize_t i, n = trail.count
+    for i from 0 <= i < n by LANES:
+        reach = vmax(reach, load(trail.x + i) * load(trail.x + i) + load(trail.y + i) * load(trail.y + i))
+    cdef double size = sqrt(most(reach)), step = trail.travelled[n - 1] / n
+    # A stroke of very few points is all corners, not noise.
+    cdef double noise = min(max(grid_of(trail), min(jitter_of(trail, size), size * n / 400)), size / 6)
+    return max(size / 250, min(step / 3, size / 50), noise)
+
+
+cdef inline double grid_of(const Trail* trail) noexcept nogil:
+    """The device's own pixel if the pen often moved by just one, else 0."""
+    cdef vec step, shortest = splat(INFINITY)
+    cdef Py_ssize_t i, single = 0, diagonal = 0, steps = trail.count - 1
+    for i from 0 <= i < steps by LANES:
+        step = load(trail.travelled + i + 1) - load(trail.travelled + i)
+        shortest = vmin(shortest, if_less(LANE_INDEX, splat(steps - i), step, shortest))
+    cdef double grid = least(shortest)
+    for i from 0 <= i < steps by LANES:
+        step = load(trail.travelled + i + 1) - load(trail.travelled + i)
+        single += count_bits(less(step, splat(1.001 * grid)) & first_lanes(steps - i))
+        diagonal += count_bits(less(splat(1.414 * grid), step) & less(step, splat(1.415 * grid)))
+    return grid if single >= 3 and 8 * single >= steps and diagonal else 0
+
+
+cdef inline double jitter_of(const Trail* trail, double size) noexcept nogil:
+    """The mean height of the small turns, short of zigzags, that are undone at the very next point."""
+    cdef vec ax, ay, bx, by, cx, cy, turn1, turn2, height, heights = splat(0), count = heights
+    cdef vec straight = splat(-1e-16 * size * size * size * size)
     cdef const double* x = trail.x
     cdef const double* y = trail.y
     cdef Py_ssize_t i, n = trail.count
-    for i from 0 <= i < n by LANES:
-        reach = vmax(reach, load(x + i) * load(x + i) + load(y + i) * load(y + i))
-    cdef double size = sqrt(most(reach))
-    cdef vec straight = splat(-1e-16 * size * size * size * size)
     for i from 0 <= i < n - 3 by LANES:
         ax, ay = load(x + i + 1) - load(x + i), load(y + i + 1) - load(y + i)
         bx, by = load(x + i + 2) - load(x + i + 1), load(y + i + 2) - load(y + i + 1)
         cx, cy = load(x + i + 3) - load(x + i + 2), load(y + i + 3) - load(y + i + 2)
         turn1, turn2 = ax * by - ay * bx, bx * cy - by * cx
-        # A turn that is undone at the next point is jitter, as high as the lesser of the two.
-        stair = vsqrt(vmin(turn1 * turn1 / (ax * ax + ay * ay), turn2 * turn2 / (cx * cx + cy * cy)))
+        height = vsqrt(vmin(turn1 * turn1 / (ax * ax + ay * ay), turn2 * turn2 / (cx * cx + cy * cy)))
         turn1 = if_less(LANE_INDEX, splat(n - 3 - i), turn1 * turn2, splat(0))
-        turn1 = if_less(stair, splat(size / 8), turn1, splat(0))
-        sway += if_less(turn1, straight, stair, splat(0))
-        swings += if_less(turn1, straight, splat(1), splat(0))
-    cdef double jitter = total(sway) / (total(swings) + 1e-3)
-    cdef double step = trail.travelled[n - 1] / n
-    return max(size / 250, min(step / 3, size / 50), min(jitter, size / 12, size * n / 250))
+        turn1 = if_less(height, splat(size / 8), turn1, splat(0))
+        turn1 = if_less(ax * bx + ay * by, splat(-1e-8 * size * size), splat(0), turn1)
+        heights += if_less(turn1, straight, height, splat(0))
+        count += if_less(turn1, straight, splat(1), splat(0))
+    return total(heights) / (total(count) + 3)  # one or two such turns are more likely meant
 
 
 cdef inline Py_ssize_t farthest_from_chord(
@@ -152,7 +177,8 @@ cdef struct Place:
 cdef inline Place place_at(const Trail* trail, double distance) noexcept nogil:
     distance = min(max(distance, 0.0), trail.travelled[trail.count - 1])
     cdef Py_ssize_t i = last_point_within(trail, distance)
-    cdef double share = (distance - trail.travelled[i]) / max(trail.travelled[i + 1] - trail.travelled[i], 1e-300)
+    cdef double step = max(trail.travelled[i + 1] - trail.travelled[i], 1e-300)
+    cdef double share = (distance - trail.travelled[i]) / step
     return Place(
         trail.x[i] + share * (trail.x[i + 1] - trail.x[i]),
         trail.y[i] + share * (trail.y[i + 1] - trail.y[i]),

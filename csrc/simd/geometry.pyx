@@ -13,7 +13,7 @@ from fastsketch.kernels import checks, results
 cnp.import_array()
 
 cdef enum:
-    # Each keeps the slowest input to seconds, and its memory to a few hundred megabytes.
+    # These bound the work that grows faster than the input, and the tables that it needs.
     MAX_CHAMFER_POINTS = 250_000
     MAX_SHAPE_POINTS = 2_000
     MAX_SEGMENTS = 200_000
@@ -112,7 +112,8 @@ def segment_points(xyt, pixel=None):
 def sweep_candidates(points, offsets, max_segments=14, *, drop=0.2, bint all_windows=False):
     """Find the runs of segments that may be symbols: .windows, .density, .size."""
     cdef cnp.ndarray array = as_points(points, "points", 2, 0), edges = as_offsets(offsets, rows_of(array), 1)
-    cdef Py_ssize_t segments = rows_of(edges) - 1, reach = checks.as_whole(max_segments, "max_segments", 2, MAX_WINDOW) + 1
+    cdef Py_ssize_t segments = rows_of(edges) - 1
+    cdef Py_ssize_t reach = checks.as_whole(max_segments, "max_segments", 2, MAX_WINDOW) + 1
     cdef double fall = checks.as_positive(drop, "drop", 1)
     checks.check_count("sweep_candidates", "segments", segments, MAX_SEGMENTS)
     cdef cnp.ndarray table = new_array(cnp.NPY_DOUBLE, segments * reach, 3).reshape(segments, reach, 3)
@@ -154,7 +155,8 @@ def choose_candidates(cnp.ndarray table not None, double drop, bint every):
                 window = measured[cell(first, count, True, reach)]
                 indices_of(windows)[2 * found], indices_of(windows)[2 * found + 1] = first, first + count
                 doubles_of(density)[found] = window.density
-                doubles_of(size)[2 * found], doubles_of(size)[2 * found + 1] = window.long_side, window.short_side
+                doubles_of(size)[2 * found] = window.long_side
+                doubles_of(size)[2 * found + 1] = window.short_side
                 found += 1
     return results.Sweep(windows, density, size)
 
@@ -169,7 +171,8 @@ def match_shapes(a, b, skip_cost=0.25):
     cdef Shape p, q
     cdef const Py_ssize_t* partners
     cdef Call call
-    cdef double* work = begin(&call, shape_room(n) + shape_room(m) + n * padded(m) + assignment_room(n, m), 8 * n * m)
+    cdef Py_ssize_t room = shape_room(n) + shape_room(m) + n * padded(m) + assignment_room(n, m)
+    cdef double* work = begin(&call, room, 8 * n * m)
     cdef double* costs = work + shape_room(n) + shape_room(m)
     cdef bint in_range = describe(&p, doubles_of(first), n, work)
     in_range = in_range and describe(&q, doubles_of(second), m, work + shape_room(n))

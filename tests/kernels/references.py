@@ -101,7 +101,9 @@ def shape_contexts(xy):
     mean = pdist(xy).mean() if len(xy) > 1 else 0
     rings = np.digitize(distances, mean * (1 + 5e-10) * 2.0 ** np.arange(-3, 2))
     sectors = np.floor((np.degrees(np.arctan2(offsets[..., 1], offsets[..., 0])) - 7.5) / 30).astype(int) % 12
-    bins = np.where((rings < 5) & (distances > 1e-10 * np.hypot(*np.ptp(xy, axis=0))), rings * 12 + sectors, 60)
+    bins = np.where(
+        (rings < 5) & (distances > 1e-10 * np.hypot(*np.ptp(xy, axis=0))), rings * 12 + sectors, 60
+    )
     counts = np.bincount((bins + 61 * np.arange(len(xy))[:, None]).ravel(), minlength=61 * len(xy))
     counts = counts.reshape(-1, 61)[:, :60]
     return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)

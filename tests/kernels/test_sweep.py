@@ -19,12 +19,12 @@ def density(geometry, segments):
     return sweep.density[sweep.windows.tolist().index([0, len(segments)])]
 
 
-def chosen_from_table(geometry, densities, k):
+def chosen_from_table(geometry, densities, k, drop=0.2):
     """Run the forward and backward steps on printed densities; windows that are not printed never drop."""
     table = np.full((20, k + 1, 3), np.nan)
     for (first, last), value in densities.items():
         table[first, last - first] = value
-    return [(first, past - 1) for first, past in geometry.choose_candidates(table, 0.2, False).windows]
+    return [(first, past - 1) for first, past in geometry.choose_candidates(table, drop, False).windows]
 
 
 TABLE_1 = {(5, end): d for end, d in zip(range(6, 11), [9.5, 17.8, 16.9, 10.9, 12.0], strict=True)}
@@ -33,7 +33,10 @@ TABLE_2 = {(start, 8): d for start, d in zip(range(7, 1, -1), [9.8, 14, 16.9, 19
 
 def test_the_papers_table_1_ends_the_symbol_at_segment_8(geometry):
     # Give every end a start to find, so that the ends which the forward step marks can be seen.
-    starts = {(4, end): 0.9 * d for (_, end), d in TABLE_1.items() if end in (6, 7)} | {(4, 8): 16, (4, 9): 10}
+    starts = {(4, end): 0.9 * d for (_, end), d in TABLE_1.items() if end in (6, 7)} | {
+        (4, 8): 16,
+        (4, 9): 10,
+    }
     assert {last for first, last in chosen_from_table(geometry, TABLE_1 | starts, 6) if last < 19} == {8}
 
 
@@ -57,9 +60,9 @@ def test_densities_of_plain_shapes(geometry, scale, angle):
 def test_a_short_wire_does_not_end_a_clean_resistor(geometry):
     assert density(geometry, lines(ZIGZAG)) == pytest.approx(18.31, abs=0.005)
     assert density(geometry, lines([*ZIGZAG, [16, 0]])) == pytest.approx(14.98, abs=0.005)
-    points, offsets = ragged(lines([*ZIGZAG, [16, 0]]))
-    assert [0, 6] in geometry.sweep_candidates(points, offsets, drop=0.18).windows.tolist()
-    assert [0, 6] in geometry.sweep_candidates(points, offsets, all_windows=True).windows.tolist()
+    table = {(4, 10): 17, (5, 10): 18.31, (5, 11): 14.98}
+    assert (5, 10) not in chosen_from_table(geometry, table, 8)
+    assert (5, 10) in chosen_from_table(geometry, table, 8, drop=0.18)
 
 
 def test_hidden_ink_counts(geometry):

@@ -56,7 +56,7 @@ def segment_points(xyt: ArrayLike, pixel: float | None = None) -> NDArray[np.int
 
     Cuts fall at corners, pauses, changes in the sign of curvature, and where a line runs into an arc.
     `xyt` is (n, 2) or (n, 3). `pixel` is the size of the smallest detail that counts, in the ink's
-    units: about 1/40 of a symbol. By default it comes from the stroke's own size and jitter.
+    units: about 1/50 of a symbol. By default it comes from the stroke's own size and jitter.
     One point gives [0], and no points give [].
     """
 

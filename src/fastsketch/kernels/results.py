@@ -61,7 +61,7 @@ class Boxes(NamedTuple):
     area: Floats
 
 
-def describe(result: object, fields: str) -> str:
+def describe(result: object, fields: tuple[str, ...]) -> str:
     """Return the `repr` of a compiled result."""
-    values = (f"{name}={np.asarray(getattr(result, name)).tolist()}" for name in fields.split())
+    values = (f"{name}={np.asarray(getattr(result, name)).tolist()}" for name in fields)
     return f"{type(result).__name__}({', '.join(values)})"

@@ -1,0 +1,1 @@
+"""Race each public kernel against its fastest peers: `python -m bench.race --help`."""
