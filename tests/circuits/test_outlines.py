@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fastsketch.diagram import Geometry
-from fastsketch.domains.circuits.outlines import outline
+from fastsketch.domains.circuits.outlines import outline, usual
 from fastsketch.domains.circuits.parts import KINDS
 
 VARIANTS = [(label, variant) for label, kind in KINDS.items() for variant in kind.variants or [None]]
@@ -29,3 +29,7 @@ def test_the_axis_runs_from_the_first_pin_and_mirroring_swaps_sides():
 def test_a_minus_sign_stays_level(angle):
     minus = outline("voltage-source", Geometry((0, 0), (4, 4), angle))[0][-1]
     assert minus[0, 1] == pytest.approx(minus[1, 1])
+
+
+def test_a_stencil_has_grounds_pointing_down_and_plus_ends_on_top():
+    assert all(outline(label, usual(label))[1][0][1] < 0 for label in ("ground", "battery", "voltage-source"))

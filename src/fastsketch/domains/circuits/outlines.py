@@ -46,6 +46,13 @@ def outline(
     return lines, tuple((x, y) for x, y in placed)
 
 
+def usual(label: str) -> Geometry:
+    """Return a label's size and angle in a stencil: a ground points down, and a source stands upright."""
+    wide, high = drawing(label).size
+    is_upright = label in ("ground", "battery") or label.endswith("source")
+    return Geometry((0.0, 0.0), (wide / 5, high / 5), pi / 2 if is_upright else 0.0)
+
+
 def _levelled(mark: Stroke) -> Stroke:
     """A minus sign or a wave stays level on the page, whichever way its symbol faces."""
     wide, high = np.abs(mark[-1] - mark[0])
