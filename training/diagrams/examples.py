@@ -50,6 +50,7 @@ def example(drawing: Drawing, classes: list[str], segments: bool) -> Example:
         labelled[ours] == theirs,
     ]
     places = (np.array([(*i.pins, 0, 0, 0)[:3] for i in items], complex) - complex(*traced.origin)) / traced.unit
+    places = np.where(abs(places) < 1e4, places, 0)
     frames = graph.frames.view(np.complex64)
     pins = ((places[owner] - frames[:, :1]) * frames[:, 1:2].conj()).astype(np.complex64)
     known = np.array([(len(i.pins) > 0, len(i.pins) > 2, i.oriented) for i in items], np.float32)

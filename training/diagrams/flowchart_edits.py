@@ -33,6 +33,8 @@ def edited(drawing: Drawing, dice: Dice, material: Material) -> Drawing:
         if label not in SHARES or label == "connection" or not ink:
             continue
         center, size = bounds(ink)
+        if min(size.real, size.imag) <= 0.08 * abs(size):
+            continue
         other = dice.choices(list(SHARES), list(SHARES.values()))[0]
         if dice.chance(editing):
             if label in ("process", "data") and dice.chance(0.5):

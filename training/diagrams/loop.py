@@ -87,7 +87,7 @@ def train(
             losses = torch.cat([losses, mined.loss(network, dice)[None]])
         network.zero_grad()
         losses.sum().backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, error_if_nonfinite=True, foreach=True)
         for part in (*optimisers, *schedules):
             part.step()
         totals += losses.detach().numpy()

@@ -49,7 +49,7 @@ def trace(strokes: Sequence[Stroke], unit: float | None = None) -> Trace:
     xy -= origin
     diagonals = _tracing.diagonals(xy, offsets)
     # The floor keeps far-off ink within the range of the single-precision kernels.
-    unit = max(unit or _typical(diagonals), 1e-6 * max(xy.max(), -xy.min()), 1e-150)
+    unit = max(unit or _typical(diagonals), 1e-6 * float(max(xy.max(), -xy.min()))) or 1.0
     xy /= unit
     return Trace(*_tracing.resample(xy, offsets, 1 / STEPS_PER_UNIT), origin, unit)
 

@@ -11,9 +11,9 @@ from fastsketch.ink.strokes import Point, Run, Runs, Stroke, cut, joined
 from fastsketch.ink.trace import Trace, trace
 from fastsketch.parse import findings
 from fastsketch.parse.nets.pins import Pin, guessed_places, pins_at
-from fastsketch.parse.nets.wiring import cut_under_parts, trace_nets
+from fastsketch.parse.nets.wiring import TOUCH, cut_under_parts, trace_nets
 from fastsketch.parse.proximity import Span, stroke_spans
-from fastsketch.parse.stages import LINE, WRITING, Findings, Group, Region
+from fastsketch.parse.stages import LINE, MARK, WRITING, Findings, Group, Region
 
 Placer = Callable[[str, Stroke, tuple[Point, ...]], Geometry]
 """Lays a label's outline over its points and pins."""
@@ -25,8 +25,9 @@ def connect_nets(
     parts = [group for group in groups if findings.is_symbol(group)]
     points = [findings.points_of(region, part.ink) for part in parts]
     boxes = [findings.box_of(own) for own in points]
-    wire_ink = findings.ungrouped(region, [group for group in groups if group.label != LINE])
     unit = median(max(box.size) for box in boxes) if boxes else None
+    groups = [group for group in groups if group.label != LINE and not _is_dot(region, group, unit or 0)]
+    wire_ink = findings.ungrouped(region, groups)
     traced = trace(cut(region.strokes, wire_ink) or [next(iter(region.strokes.values()))[:1]], unit)
     wires = stroke_spans(traced)[: len(wire_ink)]
 
@@ -68,6 +69,11 @@ def connect_nets(
         leftover=findings.leftover(groups),
         doubts=(*findings.label_doubts(symbols, groups), *doubts),
     )
+
+
+def _is_dot(region: Region, group: Group, unit: float) -> bool:
+    """A speck counts as wire, so that it joins a crossing under it. Anywhere else it touches nothing."""
+    return group.label == MARK and max(findings.box_of(findings.points_of(region, group.ink)).size) < TOUCH * unit
 
 
 def _runs(traced: Trace, wires: Sequence[Span], ink: Runs) -> list[Run]:

@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import floor
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fastsketch.ink.trace import STEPS_PER_UNIT, Trace
 from fastsketch.parse.nets.pins import Pin
 from fastsketch.parse.proximity import Span, passing
@@ -89,15 +92,21 @@ def _nearby_pins(pins: Sequence[Pin], places: Sequence[complex]) -> list[list[tu
     ]
 
 
+def _goes_on(path: NDArray[np.complex128], wire: Span, at: int) -> bool:
+    """Tell a hop, after which a wire keeps its course, from a corner."""
+    before, after = path[max(at - 24, wire[0])], path[min(at + 24, wire[1])]
+    return abs(after - before) > 0.85 * (abs(after - path[at]) + abs(path[at] - before))
+
+
 def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Nets:
     """Make the sure joins first; a join across a gap comes later, and never shorts a part."""
     path, count = traced.path, len(wires)
     ends = path[[point for span in wires for point in span]].tolist()
     behind = path[[point for a, b in wires for point in (min(a + 10, b), max(b - 10, a))]].tolist()
     is_corner = traced.corners()
-    bends = [(k, z) for k, (a, b) in enumerate(wires) if b - a > 8 for z in path[a:b][is_corner[a:b]].tolist()]
+    bends = [(k, a + at) for k, (a, b) in enumerate(wires) for at in is_corner[a:b].nonzero()[0].tolist()]
     places = [*ends, *(pin.place for pin in pins)]
-    wires_near = passing(traced, wires, [*places, *(place for _, place in bends)], WIDE_GAP)
+    wires_near = passing(traced, wires, places + path[[at for _, at in bends]].tolist(), WIDE_GAP)
     pins_near = _nearby_pins(pins, places)
     nets = Nets(count, pins)
 
@@ -124,9 +133,12 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
     reaches = []
     for end, place in enumerate(ends):
         wire, is_clear = end // 2, all(distance > 0.4 for distance, _ in pins_near[end])
+        is_speck = wires[wire][1] - wires[wire][0] < TOUCH * STEPS_PER_UNIT
         heading = (place - behind[end]) / (abs(place - behind[end]) or 1)
         options = [(distance, other, foot) for other, (distance, foot) in wires_near[end].items() if other != wire]
         for distance, other, foot in options + [(d, count + k, pins[k].place) for d, k in pins_near[end]]:
+            if distance >= TOUCH and is_speck:
+                continue
             if distance >= TOUCH:
                 reaches.append((distance + 0.5 * abs(((foot - place) * heading.conjugate()).imag), end, other))
             elif is_clear:
@@ -134,8 +146,10 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
                 nets.join(wire, other, may_short=True)
             else:
                 reaches.append((distance, end, other))
-    for (wire, _), near_bend in zip(bends, wires_near[len(places) :], strict=True):
-        touches += [(d, wire, other) for other, (d, _) in near_bend.items() if d < TOUCH and other != wire]
+    for (wire, at), near_bend in zip(bends, wires_near[len(places) :], strict=True):
+        for other, (distance, _) in near_bend.items():
+            if distance < TOUCH and other != wire and not _goes_on(path, wires[wire], at):
+                touches.append((distance, wire, other))
     for _, a, b in sorted(touches):
         nets.join(a, b)
     for cost, end, other in sorted(reaches):

@@ -1,0 +1,70 @@
+"""Nets from wires, given the symbols. Each part is a bar 40 long between its two pins."""
+
+import numpy as np
+import pytest
+
+from fastsketch.diagram import Match, SymbolKind
+from fastsketch.parse.nets import connect_nets
+from fastsketch.parse.stages import MARK, Group, Region
+
+KINDS = {"part": SymbolKind("part", ("a", "b"))}
+LEFT, RIGHT = [(-140, 0), (-100, 0)], [(100, 0), (140, 0)]
+ABOVE, BELOW = [(0, -140), (0, -100)], [(0, 100), (0, 140)]
+ACROSS, DOWN = [(-100, 0), (100, 0)], [(0, -100), (0, 100)]
+
+
+def nets(parts, *wires, marks=(), with_pins=True):
+    strokes = [np.linspace(*part, 9) for part in parts] + [np.array(line, float) for line in (*marks, *wires)]
+    groups = [Group(((k, 0, 9),), (Match("part", 1),), pins=tuple(part) * with_pins) for k, part in enumerate(parts)]
+    groups += [Group(((len(parts) + k, 0, len(mark)),), (Match(MARK, 1),)) for k, mark in enumerate(marks)]
+    return [symbol.nets for symbol in connect_nets(Region(dict(enumerate(strokes))), groups, KINDS).symbols]
+
+
+@pytest.mark.parametrize("with_pins", [True, False])
+@pytest.mark.parametrize("miss", [-12, 0, 12])
+def test_a_t_joins_across_a_gap_or_an_overshoot(miss, with_pins):
+    left, right, above = nets([LEFT, RIGHT, ABOVE], ACROSS, [(0, -100), (0, miss)], with_pins=with_pins)
+    assert left[1] == right[0] == above[1]
+    assert len({*left, *right, *above}) == 4
+
+
+def test_a_gap_is_crossed_even_if_the_wire_was_gone_over_twice():
+    left, _, above = nets([LEFT, RIGHT, ABOVE], ACROSS, [(0, -100), (0, -9)], [(1, -25), (1, -9)])
+    assert left[1] == above[1]
+
+
+@pytest.mark.parametrize("down", [DOWN, [(0, -100), (0, -8), (7, -5), (9, 0), (7, 5), (0, 8), (0, 100)]])
+def test_a_crossing_or_a_hop_does_not_join(down):
+    left, right, above, below = nets([LEFT, RIGHT, ABOVE, BELOW], ACROSS, down)
+    assert left[1] == right[0] != above[1] == below[0]
+
+
+@pytest.mark.parametrize("dot", [[(1, 1)], [(-2, -2), (2, -2), (2, 2), (-2, 2), (0, 0)]])
+def test_a_dot_joins_a_crossing(dot):
+    left, right, above, below = nets([LEFT, RIGHT, ABOVE, BELOW], ACROSS, DOWN, dot)
+    assert left[1] == right[0] == above[1] == below[0]
+
+
+def test_a_dot_that_was_taken_for_a_mark_still_joins():
+    left, _, above, _ = nets([LEFT, RIGHT, ABOVE, BELOW], ACROSS, DOWN, marks=[[(1, 1)]])
+    assert left[1] == above[1]
+
+
+def test_a_dot_in_empty_space_changes_nothing():
+    assert nets([LEFT, RIGHT], ACROSS, [(50, 60)]) == nets([LEFT, RIGHT], ACROSS)
+
+
+def test_a_mark_joins_nothing():
+    left, right = nets([LEFT, RIGHT], marks=[ACROSS])
+    assert len({*left, *right}) == 4
+
+
+def test_a_part_drawn_over_a_wire_is_spliced_in():
+    left, right, over = nets([LEFT, RIGHT, [(-20, 2), (20, 2)]], ACROSS)
+    assert (left[1], right[0]) == over
+    assert over[0] != over[1]
+
+
+def test_a_real_short_is_kept():
+    (shorted,) = nets([[(-20, 0), (20, 0)]], [(20, 0), (90, 0), (90, 70)], [(90, 70), (-90, 70), (-90, 0), (-20, 0)])
+    assert shorted[0] == shorted[1]
