@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from fastsketch import api
 from fastsketch.diagram import Diagram
-from fastsketch.domains.domain import Domain, built_in_names, resolve
+from fastsketch.domains.domain import Domain, resolve
 from fastsketch.errors import InkError
 from fastsketch.files import StrPath
 from fastsketch.formats import read_ink
@@ -61,9 +61,7 @@ def interpret_many(
     if window < 1:
         raise InkError(f"window must be at least 1, not {window}")
     known = None if domain is None else resolve(domain)
-    # Workers load a built-in domain themselves, which spares sending its models with every task.
-    is_built_in = known and known.name in built_in_names() and known is resolve(known.name)
-    work = partial(_interpret_source, known.name if known and is_built_in else known)
+    work = partial(_interpret_source, known)
     return _outcomes(streamed(work, sources, executor, window), known)
 
 
@@ -79,9 +77,10 @@ def _outcomes(
                 yield Outcome(position, path, page, replace(diagram, domain=known or resolve(name)))
 
 
-def _interpret_source(domain: Domain | str | None, source: Source) -> list[tuple[int, str, Diagram]]:
+def _interpret_source(domain: Domain | None, source: Source) -> list[tuple[int, str, Diagram]]:
     pages = inked_pages(source) if isinstance(source, str | os.PathLike) else [(1, as_ink(source))]
     diagrams = [(page, api.interpret(ink, domain or api.guess_domain(ink)).read()) for page, ink in pages]
+    # The caller has the domain already, so it is not sent back with every page.
     return [(page, d.domain.name, replace(d, domain=None)) for page, d in diagrams]  # type: ignore[arg-type]
 
 

@@ -5,6 +5,7 @@ from itertools import count, islice
 import pytest
 
 from fastsketch import Domain, InkError, interpret, interpret_many, read_ink
+from fastsketch.domains.domain import resolve
 
 
 @contextmanager
@@ -50,6 +51,13 @@ def test_a_taught_domain_reaches_other_processes():
         (outcome,) = interpret_many([wedge], domain, executor=pool)
     assert (outcome.error, outcome.diagram.domain) == (None, domain)
     assert outcome.diagram.to_dict() == interpret(wedge, domain).to_dict()
+
+
+def test_a_chosen_method_is_kept_in_another_process(folder):
+    domain = resolve("circuits").using("gennari")
+    with ProcessPoolExecutor(1) as pool:
+        (outcome,) = interpret_many([folder / "rc.xopp"], domain, executor=pool)
+    assert outcome.diagram.to_dict() == interpret(read_ink("rc.xopp")[0], domain).to_dict()
 
 
 def test_an_endless_source_is_taken_only_as_results_are():

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from fastsketch import Sketch, interpret, read_ink
+from fastsketch import Domain, Sketch, interpret, read_ink
+from fastsketch.domains.domain import resolve
 from tests.needs import need_program
 
 VALUES = "--set V1=9 --set R1=1k --set R2=2k"
@@ -130,6 +131,20 @@ def test_a_saved_sketch_keeps_what_was_typed(run):
     sketch.save("work.fastsketch")
     out = run("interpret work.fastsketch --to spice --set V1=7").out
     assert re.search(r"(?m)^Rx \S+ \S+ 330$", out) and "DC 7" in out
+
+
+def test_a_taught_domain_is_named_by_its_file(run):
+    box, wedge = [[(0, 0), (9, 0), (9, 9), (0, 9), (0, 0)]], [[(0, 0), (9, 0), (4, 9), (0, 0)]]
+    Domain.learn("marks", {"box": [box], "wedge": [wedge]}).save("marks.domain")
+    Path("wedge.json").write_text('{"strokes": [{"x": [0, 9, 4, 0], "y": [0, 0, 9, 0]}]}')
+    found = json.loads(run("interpret wedge.json --domain marks.domain --to json").out)
+    assert (found["domain"], found["symbols"][0]["label"]) == ("marks", "wedge")
+
+
+def test_a_paper_s_method_can_be_chosen(run):
+    found = json.loads(run("interpret divider.json --domain circuits --method gennari --to json").out)
+    expected = interpret(read_ink("divider.json")[0], resolve("circuits").using("gennari"))
+    assert found == expected.to_dict()
 
 
 def test_profile_times_each_stage(run):

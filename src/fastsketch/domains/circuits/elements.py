@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fastsketch.diagram import Diagram, Symbol, SymbolKind, find_name
 from fastsketch.domains.circuits import templates
-from fastsketch.domains.circuits.names import GROUND, in_drawing_order, net_labels
+from fastsketch.domains.circuits.names import GROUND, LETTERS, in_drawing_order, net_labels
 from fastsketch.domains.circuits.parts import KINDS
 from fastsketch.domains.circuits.values import Control, Value, parse_value
 from fastsketch.errors import InkError
@@ -16,22 +16,6 @@ from fastsketch.ink.strokes import Runs
 DEFAULT_VALUE = 1.0
 """For a part with no value, in its SI unit (Gennari 2005, section 5)."""
 DEFAULT_HERTZ = 1000.0
-# SPICE's letters, with U for an op-amp. E and G stand for H and F too.
-_LETTERS = {
-    "resistor": "R",
-    "capacitor": "C",
-    "inductor": "L",
-    "switch": "S",
-    "ac-source": "V",
-    "battery": "V",
-    "voltage-source": "V",
-    "dependent-voltage-source": "E",
-    "current-source": "I",
-    "dependent-current-source": "G",
-    "diode": "D",
-    "bjt": "Q",
-    "op-amp": "U",
-}
 _MODELS = {
     "n-jfet": "NJF",
     "p-jfet": "PJF",
@@ -44,6 +28,7 @@ _MODELS = {
 
 class Element(NamedTuple):
     letter: str
+    """SPICE's, with U for an op-amp. E and G stand for H and F too."""
     name: str
     nets: tuple[str, ...]
     """In SPICE's order. A part that works either way round runs rightwards or downwards."""
@@ -125,7 +110,7 @@ def _said(symbol: Symbol) -> Value:
 def _built_in(symbol: Symbol) -> Element:
     said, nets, kind = _said(symbol), symbol.nets, KINDS[symbol.label]
     variant = symbol.variant or next(iter(kind.variants), "")
-    letter = _LETTERS.get(symbol.label) or ("J" if variant.endswith("jfet") else "M")
+    letter = LETTERS[symbol.label] if symbol.label != "fet" else "J" if variant.endswith("jfet") else "M"
     if kind.pins == ("a", "b") and cos(symbol.geometry.angle) + sin(symbol.geometry.angle) < 0:
         nets = nets[::-1]
     if symbol.label == "ac-source":

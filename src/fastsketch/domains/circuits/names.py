@@ -14,7 +14,7 @@ from fastsketch.errors import InkError
 
 GROUND = "0"
 SUPPLY = re.compile(r"(?i)v_?(cc|dd|ee|ss|bb|gg)")
-_PREFIXES = {
+LETTERS = {
     "resistor": "R",
     "capacitor": "C",
     "inductor": "L",
@@ -115,7 +115,7 @@ def name_parts(diagram: Diagram) -> Diagram:
         if part.name and owners[part.name.casefold()] is part:
             continue
         kind = diagram.domain.kinds.get(part.label)
-        prefix = _PREFIXES.get(part.label) or (kind.spice.strip()[0].upper() if kind and kind.spice else "X")
+        prefix = LETTERS.get(part.label) or (kind.spice.strip()[0].upper() if kind and kind.spice else "X")
         names[part.id] = next(numbered.setdefault(prefix, _unused(prefix, taken)))
         if part.name:
             message = f"Two parts are named {part.name}, so this one is called {names[part.id]}."
