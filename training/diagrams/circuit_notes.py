@@ -53,7 +53,7 @@ def annotate(drawing: Drawing, dice: Dice, hand: Hand, labels: Sequence[Block], 
         if not item.pins or not own.any() or (item.classes == ("ground",) and dice.chance(0.9)):
             continue
         center, size = bounds([circuit[own]])
-        if item.classes == ("resistor/box",) and dice.chance(0.3):
+        if item.classes == ("resistor/box",) and dice.chance(0.45):
             label = dice.choice(labels)
             extent = bounds(label)[1]
             scale = 0.7 * min(size.real / (extent.real + 0.01), size.imag / (extent.imag + 0.01))

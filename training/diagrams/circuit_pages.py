@@ -89,7 +89,17 @@ class _Circuit:
             self.run_wire(at, entry)
             self.bits += bits
             at = way_out
+        if abs(end - at) > 1 and dice.chance(0.04):
+            at = self.terminal(at, at + (end - at) * dice.uniform(0.25, 0.75))
         self.run_wire(at, end)
+
+    def terminal(self, start: complex, center: complex) -> complex:
+        """Draw a wire up to a small ring, and return where a wire would go on from it."""
+        reach = (center - start) / abs(center - start) * self.dice.uniform(0.06, 0.16)
+        self.run_wire(start, center - reach)
+        ring = arc(center, abs(reach), self.dice.uniform(0, 7), self.dice.sign() * self.dice.uniform(1, 1.4))
+        self.bits.append((traced(self.hand, self.dice, ring), self.mark))
+        return center + reach
 
     def stub(self, start: complex, direction: complex) -> None:
         """Draw a dead end: a ground, a terminal, a supply or nothing."""

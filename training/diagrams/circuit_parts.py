@@ -53,7 +53,7 @@ def _arrow(dice: Dice, half: float) -> list[Path]:
 
 def resistor(dice: Dice) -> Part:
     if dice.chance(0.13):
-        half = 1j * dice.uniform(0.14, 0.36)
+        half = 1j * dice.choice((dice.uniform(0.14, 0.36),) * 3 + (dice.uniform(0.3, 0.8),))
         lines = _outline(dice, -0.55 - half, 0.55 - half, 0.55 + half, -0.55 + half)
         return Part("resistor/box", lines, (-0.55, 0.55), False)
     peaks, height, lean = dice.choice((3, 4, 4, 5, 5, 6, 6, 6, 7, 8, 9, 11)), dice.uniform(0.13, 0.42), dice.gauss(0, 0.3)
@@ -117,8 +117,12 @@ def ground(dice: Dice) -> Part:
 def diode(dice: Dice) -> Part:
     half, height = dice.uniform(0.2, 0.4), dice.uniform(0.25, 0.48)
     lines = _outline(dice, -half - 1j * height, -half + 1j * height, half + dice.scatter(0.03))
-    if dice.chance(0.08):
-        lines.append(path(*(complex(half * (2 * s - 1), (1 - s) * height * (-1) ** k) for k, s in enumerate(np.linspace(0, 1, 9)))))
+    if dice.chance(0.1):
+        shares = np.linspace(0, 0.95, dice.randint(6, 20))
+        sides = (-1.0) ** np.arange(len(shares))
+        across = half * (2 * shares - 1) + 1j * (1 - shares) * height * sides
+        along = np.where(sides > 0, -half, half * (1 - 2 * abs(2 * shares - 1))) + 1j * height * (2 * shares - 1)
+        lines.append(dice.choice((across, along)))
     bar = _bar(half + dice.gauss(0.01, 0.03), 2 * height * dice.factor(0.2))
     if dice.chance(0.1):
         bar = path(bar[0] - 0.13, *bar, bar[-1] + 0.13)

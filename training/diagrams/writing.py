@@ -7,7 +7,7 @@ from unicodedata import normalize
 import numpy as np
 
 from training.corpus import load, strokes_of
-from training.diagrams.drawing import Dice, Path, as_path, bounds, path
+from training.diagrams.drawing import Dice, Path, arc, as_path, bounds, path
 
 Block = list[Path]
 """Strokes about the origin, in lines of height 1."""
@@ -70,7 +70,21 @@ def circuit_label(dice: Dice) -> Block:
     name = dice.choice("RRRCLVVIivZQDM") + dice.choice(("", "_", "_")) + dice.choice("1234LsoxinaBCfe0")
     value = _number(dice) + dice.choice(("Ω", "Ω", "kΩ", " Ω", "k", "V", "V", "A", "mA", "μF", "F", "H", "mH", "M"))
     texts = [name, value, f"{name}={value}", dice.choice("abcABRCLVivZ12"), "@", f"t={_number(dice)}", "V_i_n", "@ @"]
-    return block(dice, dice.choices(texts, [5, 7, 1, 3, 0.6, 0.3, 0.4, 0.2]))
+    label = block(dice, dice.choices(texts, [5, 7, 1, 3, 0.6, 0.3, 0.4, 0.2]))
+    size, style = bounds(label)[1], dice.random()
+    rule = path(-0.5, dice.scatter(0.03), 0.5) * size.real
+    if style < 0.05:
+        top, bottom = (block(dice, [dice.choice(("1", "1", "3", "2", "4", "5", "R", "jwC"))]) for _ in range(2))
+        rule = path(-0.5, 0.5) * (bounds(bottom)[1].real + dice.uniform(0.2, 0.7))
+        unit = [s + rule[1] + 0.7 for s in block(dice, [dice.choice("ΩFHAV")])]
+        return [*(s * 0.8 - 0.6j for s in top), rule, *(s * 0.8 + 0.6j for s in bottom), *unit]
+    if style < 0.08:
+        return [*label, rule + 1j * (size.imag / 2 + 0.15)]
+    if style < 0.11 and size.real < 2:
+        return [*label, path(*rule, rule[-1] - 0.3 - 0.2j) - 1j * (size.imag / 2 + 0.25)]
+    if style < 0.16 and size.real < 1:
+        return [*label, arc(0, 0.85, dice.uniform(0, 7), 1.05 * dice.sign())]
+    return label
 
 
 def shape_label(dice: Dice) -> Block:

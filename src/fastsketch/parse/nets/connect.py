@@ -1,12 +1,13 @@
 """From the groups of a wired diagram to its symbols, wires and nets."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from statistics import median
 
 import numpy as np
 
-from fastsketch.diagram import Geometry, Problem, SymbolKind, Text, Wire, ink_id
+from fastsketch.diagram import Geometry, Match, Problem, Symbol, SymbolKind, Text, Wire, ink_id
 from fastsketch.ink.strokes import Point, Run, Runs, Stroke, cut, joined
 from fastsketch.ink.trace import Trace, trace
 from fastsketch.parse import findings
@@ -17,11 +18,33 @@ from fastsketch.parse.stages import LINE, MARK, WRITING, Findings, Group, Region
 
 Placer = Callable[[str, Stroke, tuple[Point, ...]], Geometry]
 """Lays a label's outline over its points and pins."""
+_SURE_ANYWHERE = 0.97
 
 
 def connect_nets(
     region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], place: Placer | None = None
 ) -> Findings:
+    """Trace the nets. A doubtful symbol that then makes no sense in the circuit is given up."""
+    found = _connect(region, groups, kinds, place)
+    on_net = Counter(net for symbol in found.symbols for net in set(symbol.nets))
+    instead = {symbol.ink: label for symbol in found.symbols if (label := _more_likely(symbol, on_net))}
+    if not instead:
+        return found
+    revised = [Group(g.ink, (Match(instead[g.ink], 1.0), g.ranking[0])) if g.ink in instead else g for g in groups]
+    return _connect(region, revised, kinds, place)
+
+
+def _more_likely(symbol: Symbol, on_net: Counter[str]) -> str | None:
+    """Return what a shorted or a stranded symbol is more likely to be, if anything."""
+    if symbol.score + sum(match.score for match in symbol.alternatives) >= _SURE_ANYWHERE or not symbol.nets:
+        return None
+    if len(set(symbol.nets)) == 1 < len(symbol.nets):
+        return LINE
+    is_stranded = all(on_net[net] == 1 for net in symbol.nets)
+    return MARK if is_stranded and max(on_net.values()) > 1 else None
+
+
+def _connect(region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], place: Placer | None) -> Findings:
     parts = [group for group in groups if findings.is_symbol(group)]
     points = [findings.points_of(region, part.ink) for part in parts]
     boxes = [findings.box_of(own) for own in points]

@@ -15,7 +15,7 @@ TOUCH = 0.12
 GAP = 0.55
 """How far a free wire end reaches, and how far it may overshoot."""
 WIDE_GAP = 0.95
-"""The same, for a pin or a wire that would otherwise lead nowhere."""
+"""The same, for a pin that would otherwise be open."""
 _MID_WIRE, _PIN_TO_PIN = 0.15, 0.12
 """What a pin adds to the distance of anything but a wire's end."""
 _MOST_RIVALS = 24
@@ -31,7 +31,7 @@ class Nets:
         self._parent = list(range(wires + len(pins)))
         self._symbols: list[set[int]] = [*(set() for _ in range(wires)), *({pin.symbol} for pin in pins)]
         self.guesses: list[tuple[int, int]] = []
-        """The joins that rest on a wide gap or a crossing."""
+        """The joins that rest on a wide gap."""
 
     def find(self, node: int) -> int:
         parent = self._parent
@@ -153,9 +153,6 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
     for _, a, b in sorted(touches):
         nets.join(a, b)
     for cost, end, other in sorted(reaches):
-        if cost < (2.5 * TOUCH if end in settled else GAP):
-            if nets.join(end // 2, other):
-                settled.add(end)
-        elif cost < WIDE_GAP and len(nets.symbols(end // 2)) == 1 and nets.symbols(other) and nets.join(end // 2, other):
-            nets.guesses.append((end // 2, other))
+        if cost < (2.5 * TOUCH if end in settled else GAP) and nets.join(end // 2, other):
+            settled.add(end)
     return nets
