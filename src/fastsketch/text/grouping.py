@@ -1,6 +1,7 @@
 """Gathering the strokes of scattered writing into labels, by where they lie and by what they would say."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from math import exp, hypot
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ Boxes = NDArray[np.float64]
 
 # A tie is the log odds that two strokes are in one label, by their places and their order alone.
 SURE = 4.0
+FRACTION = 3.0
 HOPELESS = -4.0
 NEIGHBOURS = 8
 LONGEST = 40
@@ -50,9 +52,7 @@ def group_strokes(
 
     def tree(at: int) -> _Tree:
         own = members[at]
-        return trees.pop(at, None) or _Tree(
-            own, sense(own) if len(own) <= LONGEST else 1e-3, [Group(own, 1.0)]
-        )
+        return trees.pop(at, None) or _Tree(own, sense(own), [Group(own, 1.0)])
 
     for tie, a, b in sorted(_ties(boxes, order, doubts), reverse=True):
         a, b = sorted((root[a], root[b]), key=lambda at: -len(members[at]))
@@ -100,24 +100,28 @@ def nearest(
 def _ties(
     boxes: Sequence[Extent], order: Sequence[int], doubts: Sequence[float]
 ) -> list[tuple[float, int, int]]:
-    heights = [letter_height(boxes[max(index - 4, 0) : index + 5]) or 1.0 for index in range(len(boxes))]
+    writing = [box for box, doubt in zip(boxes, doubts, strict=True) if not doubt]
+    usual = [
+        letter_height(writing[max(index - 4, 0) : index + 5]) or 1.0 for index in range(len(writing) + 1)
+    ]
+    heights = [usual[before] for before in accumulate(not doubt for doubt in doubts)]
     corners = np.array([box[:4] for box in boxes])
-    reaches = [2 * max(box.height, height) for box, height in zip(boxes, heights, strict=True)]
+    reaches = [2.5 * height for height in heights]
     near = enumerate(nearest(corners, reaches, corners, NEIGHBOURS))
     ties = {
-        (a, b): _tie(boxes[a], boxes[b], heights[a], abs(order[a] - order[b]))
+        (a, b): _tie(boxes[a], boxes[b], heights[a], abs(order[a] - order[b])) - max(doubts[a], doubts[b])
         for a, b in {(min(a, b), max(a, b)) for a, others in near for _, b in others if a != b}
     }
     for bar, *parts in fractions(boxes, float(np.median(heights))):
         for part in parts:
             pair = min(bar, part), max(bar, part)
-            ties[pair] = max(ties.get(pair, HOPELESS), 2.5 if abs(order[bar] - order[part]) < 5 else HOPELESS)
-    weighed = ((tie - max(doubts[a], doubts[b]), a, b) for (a, b), tie in ties.items())
-    return [each for each in weighed if each[0] > HOPELESS]
+            if abs(order[bar] - order[part]) < 5:
+                ties[pair] = max(ties.get(pair, HOPELESS), FRACTION - max(doubts[bar], doubts[part]) / 3)
+    return [(tie, a, b) for (a, b), tie in ties.items() if tie > HOPELESS]
 
 
 def _tie(a: Extent, b: Extent, usual_height: float, strokes_apart: int) -> float:
-    height = max(a.height, b.height, 0.8 * usual_height)
+    height = min(max(a.height, b.height, 0.8 * usual_height), 1.4 * usual_height)
     across = max(a.left - b.right, b.left - a.right, 0) / height
     down = max(a.top - b.bottom, b.top - a.bottom, 0) / height
     is_dot = min(max(a.width, a.height), max(b.width, b.height)) < 0.4 * height

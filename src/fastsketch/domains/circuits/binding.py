@@ -7,24 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsketch.diagram import Diagram, Symbol, Wire
-from fastsketch.domains.circuits.labels import LOOSE, NODE, REMARK, Reading, Role
-from fastsketch.ink.strokes import Runs, cut
+from fastsketch.domains.circuits.labels import LOOSE, NODE, REMARK, Role
+from fastsketch.domains.circuits.lettering import Label
+from fastsketch.ink.strokes import cut
 from fastsketch.kernels._polylines import nearest as nearest_on_line
 from fastsketch.text.grouping import Boxes, gaps, nearest
-from fastsketch.text.lines import Extent, extents
+from fastsketch.text.lines import extents
 
 CANDIDATES = 6
 ROUNDS = 25
-
-
-class Label(NamedTuple):
-    ink: Runs
-    box: Extent
-    height: float
-    """Of its letters."""
-    reading: Reading
-    wholeness: float
-    """The chance that it has the right strokes."""
 
 
 class Bond(NamedTuple):

@@ -4,29 +4,26 @@ from dataclasses import replace
 from functools import lru_cache
 
 from fastsketch.diagram import Diagram, Match, Problem, Symbol, Text, Wire, ink_id
-from fastsketch.domains.circuits.binding import Bond, Label, bind
-from fastsketch.domains.circuits.labels import LOOSE, REMARK, read_label, weighed
+from fastsketch.domains.circuits.binding import Bond, bind
+from fastsketch.domains.circuits.labels import LOOSE, REMARK, weighed
+from fastsketch.domains.circuits.lettering import Label, find_labels
 from fastsketch.domains.circuits.names import SUPPLY
 from fastsketch.domains.circuits.values import Value, parse_value
 from fastsketch.errors import InkError
-from fastsketch.ink.strokes import Run, cut, joined
+from fastsketch.ink.strokes import Run, Runs
 from fastsketch.text.blocks import block_readings, ink_of
-from fastsketch.text.grouping import Members, group_strokes
-from fastsketch.text.lines import extents, letter_height, union
 
 SURE = 0.9
 """A value whose strokes, reading and owner are together less likely than this is doubtful."""
 ALTERNATIVES = 4
 SPELLINGS = 16
-MARK_DOUBTS = (7.0, 6.0, 2.5)
-"""The log odds against a leftover stroke being a decimal point, a sign or a digit, by how many of the
-strokes just before and after it are writing."""
 PREFIX = "t"
 
 
 def read_labels(diagram: Diagram) -> Diagram:
     """Return the circuit with its unread writing regrouped into labels, read, and bound to owners."""
-    labels = [_as_typed(label, diagram) for label in _labels(diagram)]
+    labels = [_as_typed(label, diagram) for label in find_labels(diagram)]
+    diagram = _without({run[0] for label in labels for run in label.ink if _is_whole(run, diagram)}, diagram)
     bonds = {bond.label: bond for bond in bind(labels, diagram)} if labels else {}
     symbols = {symbol.id: symbol for symbol in diagram.symbols}
     texts, doubts, node_names = {}, [], set()
@@ -47,54 +44,26 @@ def read_labels(diagram: Diagram) -> Diagram:
         if text.score < SURE and (bond.role[0] == "value" or (isinstance(owner, Wire) and is_supply)):
             doubts.append(_doubt(text, owner))
     read = [texts.get(index) or _loose(label, diagram) for index, label in enumerate(labels)]
-    used = {run for label in labels for run in label.ink}
     return replace(
         diagram,
         symbols=tuple(symbols.values()),
         text=(*(text for text in diagram.text if text.text is not None), *read),
-        leftover=tuple(run for run in diagram.leftover if run not in used),
         doubts=(*diagram.doubts, *doubts),
     )
 
 
-def _labels(diagram: Diagram) -> list[Label]:
-    writing = {
-        run for run in joined(r for t in diagram.text if t.text is None for r in t.ink) if run[2] > run[1]
-    }
-    marks = _marks_among(writing, diagram)
-    runs = sorted(writing.union(marks))
-    if not runs:
-        return []
-    ink = cut(diagram.strokes, runs)
-    boxes = extents(ink)
-
-    def is_writing(members: Members) -> bool:
-        return any(runs[index] in writing for index in members)
-
-    def sense(members: Members) -> float:
-        return read_label([ink[index] for index in members]).sense if is_writing(members) else 0.5
-
-    doubts = [marks.get(run, 0.0) for run in runs]
-    labels = []
-    for members, chance in group_strokes(boxes, [run[0] for run in runs], doubts, sense):
-        if is_writing(members):
-            own = [boxes[index] for index in members]
-            reading = read_label([ink[index] for index in members])
-            labels.append(
-                Label(tuple(runs[i] for i in members), union(own), letter_height(own) or 1.0, reading, chance)
-            )
-    return labels
+def _is_whole(run: Run, diagram: Diagram) -> bool:
+    return run[2] - run[1] == len(diagram.strokes[run[0]])
 
 
-def _marks_among(writing: set[Run], diagram: Diagram) -> dict[Run, float]:
-    """Return the leftover strokes that were drawn close in time to writing, each with its doubt."""
-    written = {stroke for stroke, _, _ in writing}
-    return {
-        (stroke, first, past): MARK_DOUBTS[(stroke - 1 in written) + (stroke + 1 in written)]
-        for stroke, first, past in diagram.leftover
-        if 0 < past - first == len(diagram.strokes[stroke])
-        and not written.isdisjoint(range(stroke - 2, stroke + 3))
-    }
+def _without(written: set[int], diagram: Diagram) -> Diagram:
+    """Take the strokes that turned out to be writing out of the wires and the leftover ink."""
+
+    def rest(ink: Runs) -> Runs:
+        return tuple(run for run in ink if run[0] not in written)
+
+    wires = tuple(replace(wire, ink=ink) for wire in diagram.wires if (ink := rest(wire.ink)) or not wire.ink)
+    return replace(diagram, wires=wires, leftover=rest(diagram.leftover))
 
 
 def _as_typed(label: Label, diagram: Diagram) -> Label:
@@ -150,7 +119,7 @@ def _loose(label: Label, diagram: Diagram) -> Text:
     if label.reading.sense < 10 * REMARK or LOOSE not in label.reading.texts:
         return _text(label, block_readings(ink_of(diagram, label.ink)), None)
     texts = label.reading.texts[max(label.reading.weights, key=label.reading.weights.__getitem__)]
-    found = [Match(text, weight / label.reading.sense) for text, weight in texts.items()]
+    found = [Match(text, weight / (label.reading.sense + REMARK)) for text, weight in texts.items()]
     return _text(label, sorted(found, key=lambda match: -match.score), None)
 
 

@@ -75,7 +75,7 @@ class Reading(NamedTuple):
 
     @property
     def sense(self) -> float:
-        return REMARK + max(self.weights.values(), default=0)
+        return max(self.weights.values(), default=0)
 
 
 @by_ink
