@@ -1,5 +1,6 @@
 """Time what follows a circuit's recognition: python -m bench.circuit_tools"""
 
+import resource
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,12 +22,17 @@ STEPS: dict[str, Callable[[Diagram], object]] = {
 }
 
 
+def cpu_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def best_ms(step: Callable[[Diagram], object], diagram: Diagram) -> float:
     times = []
     for _ in range(3 if len(diagram.symbols) > 100 else 7):
-        start = time.perf_counter()
+        start = cpu_seconds()
         step(diagram)
-        times.append(time.perf_counter() - start)
+        times.append(cpu_seconds() - start)
     return 1e3 * min(times)
 
 

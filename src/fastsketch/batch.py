@@ -77,8 +77,11 @@ def _outcomes(
                 yield Outcome(position, path, page, replace(diagram, domain=known or resolve(name)))
 
 
-def _interpret_source(domain: Domain | None, source: Source) -> list[tuple[int, str, Diagram]]:
-    pages = inked_pages(source) if isinstance(source, str | os.PathLike) else [(1, as_ink(source))]
+def _interpret_source(domain: Domain | None, source: Source) -> list[tuple[int, str, Diagram]] | InkError:
+    try:
+        pages = inked_pages(source) if isinstance(source, str | os.PathLike) else [(1, as_ink(source))]
+    except InkError as error:
+        return error  # An ordinary outcome, which a cluster would log as a crash if it were raised.
     diagrams = [(page, api.interpret(ink, domain or api.guess_domain(ink)).read()) for page, ink in pages]
     # The caller has the domain already, so it is not sent back with every page.
     return [(page, d.domain.name, replace(d, domain=None)) for page, d in diagrams]  # type: ignore[arg-type]

@@ -103,19 +103,23 @@ def part_of(diagram: Diagram, symbol: Symbol, step: float, style: str) -> Part:
             pins = tuple(((x - drawn.center[0]) / step, (y - drawn.center[1]) / step) for x, y in symbol.pins)
     half = [side / 2 for side in (geometry.size[::-1] if turns % 2 else geometry.size)]
     reach = (floor(half[0] + _CLEARANCE), floor(half[1] + _CLEARANCE))
-    ends, exits, leads = _leads(pins, half, reach, turns, shortest=1 if symbol.label == "ground" else 2)
+    # A pin near a corner leaves across a transistor, and along the way that a taught symbol's pins spread.
+    if is_standard:
+        favoured = 1 - turns % 2
+    else:
+        favoured = int(np.argmax(np.ptp(np.divide(pins, half), axis=0))) if pins else 0
+    ends, exits, leads = _leads(pins, half, reach, favoured, shortest=1 if symbol.label == "ground" else 2)
     center = (drawn.center[0] / step, drawn.center[1] / step)
     return Part(symbol, is_standard, geometry, [*lines, *leads], ends, exits, reach, center)
 
 
 def _leads(
-    pins: Sequence[Point], half: list[float], reach: Cell, turns: int, shortest: int
+    pins: Sequence[Point], half: list[float], reach: Cell, favoured: int, shortest: int
 ) -> tuple[list[Cell], list[int], list[Stroke]]:
     ends: list[Cell] = []
     exits, leads = [], []
     for pin in pins:
-        # A pin on a corner, such as a collector, leaves across the symbol's own axis.
-        outness = [abs(pin[axis]) / half[axis] + 1e-6 * (axis != turns % 2) for axis in (0, 1)]
+        outness = [abs(pin[axis]) / half[axis] * (1.8 if axis == favoured else 1) for axis in (0, 1)]
         axis = int(outness[1] > outness[0])
         sign = 1 if pin[axis] > 0 else -1
         end = [round(pin[0]), round(pin[1])]
@@ -125,7 +129,10 @@ def _leads(
             end[1 - axis] += 1 if pin[1 - axis] >= 0 else -1
         lead = np.array([pin, pin, end, end], dtype=np.float64)
         lead[1:3, axis] = end[axis] - sign / 2
-        leads.append(lead if abs(pin[1 - axis] - end[1 - axis]) > 1e-6 else lead[::3])
+        if abs(pin[1 - axis] - end[1 - axis]) <= 0.5:  # Too small a step to be worth a kink.
+            lead[0, 1 - axis] = end[1 - axis]
+            lead = lead[::3]
+        leads.append(lead)
         ends.append((end[0], end[1]))
         exits.append(axis + 2 * (sign < 0))
     return ends, exits, leads
