@@ -11,8 +11,8 @@ import numpy as np
 from fastsketch.diagram import Connector, Diagram, Symbol, Text, ink_id
 from fastsketch.domains.domain import Domain
 from fastsketch.errors import InkError
-from fastsketch.ink.strokes import Runs, Stroke, cut, joined
-from fastsketch.live.runs import share, strokes_of, without
+from fastsketch.ink.strokes import Runs, Stroke, cut, joined, without
+from fastsketch.live.runs import share, strokes_of
 from fastsketch.live.state import Lesson, Settings, State, Tag
 from fastsketch.live.view import KINDS, Item, View, view_of
 from fastsketch.parse.page import assemble
@@ -140,10 +140,10 @@ class Board:
             raise InkError(f"{id} is not a symbol")
         return item
 
-    def selected(self, selection: Selection | None, with_text: bool = True) -> Selected:
-        """Resolve a selection, or everything for None. An item brings the writing that it owns."""
+    def selected(self, selection: Selection, with_text: bool = True) -> Selected:
+        """Resolve a selection. An item brings the writing that it owns."""
         if selection is None:
-            selection = self.state.strokes
+            raise InkError("a selection is ids of items and strokes, not None")
         runs: list[tuple[int, int, int]] = []
         named = set()
         for id in (
@@ -176,6 +176,10 @@ class Board:
         }
         return Selected(ink, items)
 
+    def chosen(self, selection: Selection | None) -> dict[str, Item]:
+        """Return the selected items, or all for None."""
+        return self.items_near(self.state.strokes) if selection is None else self.selected(selection).items
+
     def new_id(self, item: Item) -> str:
         """Name an item on new strokes as the parser would."""
         return ink_id(item.id[0], item.ink)
@@ -204,6 +208,9 @@ class Board:
                 if (tag.connector or tag.block) and share(tag.ink, decision.ink):
                     self.state.set("tags", id, replace(tag, connector=None, block=None))
         self.state.append("decisions", decision)
+
+    def typed(self, id: str) -> str | None:
+        return tag.typed if (tag := self.state.tags.get(id)) else None
 
     def tag(self, item: Item, **attached: Any) -> None:
         """Tie an item's id to its ink, with whatever was attached to that id and is given now."""

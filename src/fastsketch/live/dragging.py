@@ -1,6 +1,6 @@
 """Keeping things joined while symbols move or change shape."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +10,7 @@ from fastsketch.diagram import Connector, Symbol, Text, Wire
 from fastsketch.ink.strokes import Runs, as_stroke
 from fastsketch.live.board import Board
 from fastsketch.live.geometry import Floats, as_points
-from fastsketch.live.runs import by_stroke, strokes_of
+from fastsketch.live.runs import by_stroke, share, strokes_of
 from fastsketch.live.state import Drawn
 from fastsketch.live.view import Item
 from fastsketch.parse.stages import Decision
@@ -104,18 +104,27 @@ def _following(board: Board, items: Mapping[str, Item], warps: Mapping[str, Warp
     return shifts  # type: ignore[return-value]
 
 
-def hold(board: Board, items: Mapping[str, Item]) -> None:
+def hold(board: Board, items: Mapping[str, Item], only: Container[str] | None = None) -> None:
     """Settle those of `items` that now read otherwise, so that an action changes only what it is about.
 
-    Their ink may have moved or been cut since, and their tags say where it is.
+    Their ink may have moved or been cut since, and their tags say where it is. `only` limits what is settled.
     """
     for id, was in items.items():
         if (tag := board.state.tags.get(id)) and tag.connector and isinstance(was, Connector):
             board.put_tag(id, replace(tag, connector=was), tag.ink)
-    held: set[str] = set()
+    held = {id for id in items if only is not None and id not in only}
     for _ in range(3):
         now = {id: item for view in board.views().values() for id, item in view.items.items()}
         lost = [was for id, was in items.items() if id not in held and not _is_same(was, now.get(id))]
+        # A wire that was dragged or straightened must not turn into a part.
+        wires = [run for was in items.values() if isinstance(was, Wire) for run in _ink_now(board, was)]
+        wired = strokes_of(wires)
+        new = [now[id] for id in sorted(now.keys() - items.keys())] if wires and only is None else []
+        false = [
+            s for s in new if isinstance(s, Symbol) and s.ink[0][0] in wired and share(s.ink, wires) > 0.5
+        ]
+        for symbol in false:
+            board.decide(Decision("not-symbol", symbol.ink))
         for was in lost:
             ink = _ink_now(board, was)
             held.add(was.id)
@@ -124,7 +133,7 @@ def hold(board: Board, items: Mapping[str, Item]) -> None:
                 board.tag(replace(was, ink=ink))
             elif ink and isinstance(was, Connector | Text):
                 board.settle(replace(was, ink=ink))
-        if not lost:
+        if not lost and not false:
             return
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from fastsketch.diagram import Connector
-from fastsketch.ink.strokes import Run, Runs, Stroke, joined
+from fastsketch.ink.strokes import Run, Runs, Stroke, joined, without
 from fastsketch.kernels._polylines import nearest
 from fastsketch.live.board import Board
 from fastsketch.live.geometry import Floats, at, steps
-from fastsketch.live.runs import by_stroke, share, strokes_of, without
+from fastsketch.live.runs import by_stroke, share, strokes_of
 from fastsketch.live.state import namesake
 from fastsketch.live.view import Item
 

@@ -1,7 +1,8 @@
 """Formal shapes: placing them, and putting them in the place of ink (Wu 2014, Figure 1)."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,7 +18,9 @@ from fastsketch.live.state import Drawn
 from fastsketch.live.view import Item
 from fastsketch.parse.stages import Decision
 
-SURE = 0.8
+Formal = TypeVar("Formal", Symbol, Connector, Wire)
+
+SURE = 0.9
 """The least score at which a symbol is converted unasked."""
 _COVERED = 0.1
 """A shape is finished once ink lies within this share of its size from all of its outline."""
@@ -50,18 +53,15 @@ def _draw(board: Board, lines: list[Stroke], pen: Pen | None) -> Runs:
     )
 
 
-def _pen(board: Board, item: Item) -> Pen | None:
-    return board.state.strokes[item.ink[0][0]].pen
-
-
 def reshape(board: Board, symbol: Symbol, label: str, variant: str | None, geometry: Geometry) -> None:
     """Redraw a symbol as another formal shape, under its own id."""
     new = replace(symbol, label=label, variant=variant, geometry=geometry)
-    replace_symbols(board, watched(board, strokes_of(symbol.ink)), [new], drag_ink=True)
+    replace_symbols(board, items := watched(board, strokes_of(symbol.ink)), [new], drag_ink=True)
+    hold(board, items)
 
 
 def replace_symbols(board: Board, items: dict[str, Item], symbols: list[Symbol], drag_ink: bool) -> None:
-    """Draw each of `symbols` from its geometry in place of its ink, and keep the `items` round it attached.
+    """Draw each of `symbols` from its geometry in place of its ink, and drag the `items` round it along.
 
     Connectors that are still ink are stretched to the new outlines only with `drag_ink`.
     """
@@ -71,46 +71,61 @@ def replace_symbols(board: Board, items: dict[str, Item], symbols: list[Symbol],
     movable = {id: item for id, item in items.items() if drag_ink or board.is_formal(item)}
     warps += drag_connectors(board, movable, {id: _onto(lines) for id, (lines, _) in outlines.items()})
     items |= movable
-    pens = [_pen(board, symbol) for symbol in symbols]
-    old_ink = tuple(run for symbol in symbols for run in symbol.ink)
-    tags = {symbol.id: board.state.tags.get(symbol.id) for symbol in symbols}
     warp_ink(board, warps)
-    erase(board, old_ink, items)
-    for symbol, pen in zip(symbols, pens, strict=True):
-        ink = place(board, symbol.label, symbol.variant, symbol.geometry, pen)
-        items[symbol.id] = replace(symbol, ink=ink)
-        board.tag(items[symbol.id], typed=tag.typed if (tag := tags[symbol.id]) else None)
+    for new in _redraw(board, items, symbols, [lines for lines, _ in outlines.values()]):
+        board.decide(Decision("symbol", new.ink, new.label, new.variant, new.geometry, outlines[new.id][1]))
     add_wires(board, bridges)
-    hold(board, items)
 
 
 def _onto(lines: list[Stroke]) -> Warp:
     return lambda points: np.array([snapped(point, lines[:1]) for point in points])
 
 
-def beautify(board: Board, chosen: Mapping[str, Item]) -> None:
-    """Replace the symbols, connectors and wires among `chosen` by formal ones. Writing stays."""
-    inked = {id: item for id, item in chosen.items() if not _is_all_formal(board, item)}
-    strokes = {run[0] for item in inked.values() for run in item.ink}
-    items = watched(board, strokes)
-    sizes = [max(item.geometry.size) for item in items.values() if isinstance(item, Symbol)]
-    unit = float(np.median(sizes)) if sizes else 0.0
-    if symbols := [item for item in inked.values() if isinstance(item, Symbol)]:
-        replace_symbols(board, items, symbols, drag_ink=False)
-    _formal_connectors(board, [id for id, item in inked.items() if isinstance(item, Connector)], unit)
-    _formal_wires(board, [id for id, item in inked.items() if isinstance(item, Wire)], unit)
+def beautify(board: Board, chosen: Mapping[str, Item], holds_others: bool = True) -> None:
+    """Replace the symbols, connectors and wires among `chosen` by formal ones. Writing stays.
+
+    Without `holds_others`, the items round them stay open to change, as half-drawn ones must.
+    """
+    inked = {id for id, item in chosen.items() if not _is_all_formal(board, item)}
+    for view in sorted(board.views().values(), key=lambda view: view.parsed.first_stroke):
+        sizes = [max(symbol.geometry.size) for symbol in view.findings.symbols]
+        unit = float(np.median(sizes)) if sizes else 0.0
+        for kind, convert in (
+            (Symbol, _formal_symbols),
+            (Connector, _formal_connectors),
+            (Wire, _formal_wires),
+        ):
+            ids = [id for id, item in view.items.items() if id in inked and isinstance(item, kind)]
+            if ids and not _converted(board, ids, convert, unit, holds_others) and len(ids) > 1:
+                for id in ids:
+                    _converted(board, [id], convert, unit, holds_others)
+
+
+def _converted(
+    board: Board, ids: list[str], convert: Callable[..., None], unit: float, holds_others: bool
+) -> bool:
+    """Convert some items, unless that would join or part nets."""
+    found = [item for item in map(board.find, ids) if item]
+    mark, items = board.state.mark(), watched(board, {run[0] for item in found for run in item.ink})
+    wiring = _wiring(board, items)
+    convert(board, items, found, unit)
+    hold(board, items, only=None if holds_others else ids)
+    if _wiring(board, items) == wiring:
+        return True
+    board.state.roll_back(mark)
+    return False
+
+
+def _formal_symbols(board: Board, items: dict[str, Item], symbols: list[Symbol], unit: float) -> None:
+    replace_symbols(board, items, symbols, drag_ink=False)
 
 
 def _is_all_formal(board: Board, item: Item) -> bool:
     return all(board.state.strokes[run[0]].role == "formal" for run in item.ink)
 
 
-def _formal_connectors(board: Board, ids: list[str], unit: float) -> None:
-    links = [link for link in map(board.find, ids) if isinstance(link, Connector) and len(link.route) > 1]
-    if not links:
-        return
-    old_ink = tuple(run for link in links for run in link.ink)
-    items = watched(board, strokes_of(old_ink))
+def _formal_connectors(board: Board, items: dict[str, Item], links: list[Connector], unit: float) -> None:
+    links = [link for link in links if len(link.route) > 1]
     drawings = []
     for link in links:
         route = np.array(link.route)
@@ -121,14 +136,27 @@ def _formal_connectors(board: Board, ids: list[str], unit: float) -> None:
             if id in items and distances(route[[end]], lines := board.ink(items[id].ink))[0] < 0.3 * size:
                 route[end] = snapped(route[end], lines)
         heads = [_head(way, _HEAD * size) for way in (route, route[::-1])[: link.heads]]
-        tag = board.state.tags.get(link.id)
-        drawings.append(([route, *heads], _pen(board, link), tag.typed if tag else None))
-    erase(board, old_ink, items)
-    for link, (lines, pen, typed) in zip(links, drawings, strict=True):
-        items[link.id] = formal = replace(link, ink=_draw(board, lines, pen), route=as_points(lines[0]))
-        board.tag(formal, typed=typed)
-        board.settle(formal)
-    hold(board, items)
+        drawings.append([route, *heads])
+    links = [replace(link, route=as_points(lines[0])) for link, lines in zip(links, drawings, strict=True)]
+    for link in _redraw(board, items, links, drawings):
+        board.settle(link)
+
+
+def _redraw(
+    board: Board, items: dict[str, Item], old: list[Formal], drawings: list[list[Stroke]]
+) -> list[Formal]:
+    """Give items formal strokes in place of their ink, and keep their ids, pens and typed text."""
+    pens = [board.state.strokes[item.ink[0][0]].pen for item in old]
+    typed = [board.typed(item.id) for item in old]
+    erase(board, tuple(run for item in old for run in item.ink), items)
+    new = [
+        replace(item, ink=_draw(board, lines, pen))
+        for item, lines, pen in zip(old, drawings, pens, strict=True)
+    ]
+    for item, text in zip(new, typed, strict=True):
+        items[item.id] = item
+        board.tag(item, typed=text)
+    return new
 
 
 def _head(route: Stroke, length: float) -> Stroke:
@@ -138,31 +166,16 @@ def _head(route: Stroke, length: float) -> Stroke:
     return np.array([barbs[0], tip, barbs[1]])
 
 
-def _formal_wires(board: Board, ids: list[str], unit: float) -> None:
-    """Straighten wires, as far as that joins and parts no nets."""
-    wires = [wire for wire in map(board.find, ids) if isinstance(wire, Wire)]
-    if not wires:
-        return
-    old_ink = tuple(run for wire in wires for run in wire.ink)
-    items = watched(board, strokes_of(old_ink))
-    wiring, mark = _wiring(board, items), board.state.mark()
-    for tolerance in (2 * _STRAIGHT * unit, _STRAIGHT * unit / 2):
-        drawings = [[simplified(line, tolerance) for line in board.ink(wire.ink)] for wire in wires]
-        pens = [_pen(board, wire) for wire in wires]
-        typed = [tag.typed if (tag := board.state.tags.get(wire.id)) else None for wire in wires]
-        erase(board, old_ink, items)
-        for wire, lines, pen, text in zip(wires, drawings, pens, typed, strict=True):
-            board.tag(formal := replace(wire, ink=_draw(board, lines, pen)), typed=text)
-            board.decide(Decision("not-symbol", formal.ink))
-        hold(board, items)
-        if _wiring(board, items) == wiring:
-            return
-        board.state.roll_back(mark)
+def _formal_wires(board: Board, items: dict[str, Item], wires: list[Wire], unit: float) -> None:
+    drawings = [[simplified(line, 2 * _STRAIGHT * unit) for line in board.ink(wire.ink)] for wire in wires]
+    for wire in _redraw(board, items, wires, drawings):
+        board.decide(Decision("not-symbol", wire.ink))
 
 
 def _wiring(board: Board, items: Mapping[str, Item]) -> set[frozenset[tuple[str, int]]]:
     nets: dict[str, set[tuple[str, int]]] = {}
-    for symbol in map(board.find, items):
+    anchors = [item.ink[0][0] for item in map(board.find, items) if item]
+    for symbol in board.items_near(anchors).values():
         if isinstance(symbol, Symbol):
             for pin, net in enumerate(symbol.nets):
                 nets.setdefault(net, set()).add((symbol.id, pin))
@@ -185,7 +198,14 @@ def finished(board: Board, newest: int) -> dict[str, Item]:
         if isinstance(item, Symbol) and item.score >= SURE:
             if newest not in held or (not item.pins and _covers_outline(board, item)):
                 done[id] = item
-        elif isinstance(item, Connector) and item.source and item.target and newest not in held:
+        elif (
+            isinstance(item, Connector)
+            and item.source
+            and item.target
+            and item.heads
+            and item.score >= SURE
+            and newest not in held
+        ):
             done[id] = item
     return done
 

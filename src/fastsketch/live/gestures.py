@@ -8,19 +8,21 @@ import numpy as np
 
 from fastsketch.diagram import Match, Symbol, Text
 from fastsketch.errors import InkError
-from fastsketch.ink.strokes import Run, Runs, Stroke, joined
+from fastsketch.ink.strokes import Run, Runs, Stroke, joined, without
 from fastsketch.kernels._polylines import inside, nearest
 from fastsketch.live.board import Board
 from fastsketch.live.erasing import as_plain_ink
 from fastsketch.live.formal import check_label, reshape
 from fastsketch.live.geometry import Floats, corners, distances, extent, spread, steps
-from fastsketch.live.runs import share, strokes_of, without
+from fastsketch.live.runs import share, strokes_of
 from fastsketch.live.state import Lesson
 from fastsketch.live.view import Item
 from fastsketch.parse.stages import Decision
 
 _REACH = 0.15
 """How far a tap reaches or wanders, as a share of a usual symbol, unless the caller says."""
+_LETTER = 0.5
+"""Circled ink larger than this share of the whole is not writing."""
 _OPEN = 0.25
 """The widest gap between a circle's ends, as a share of its length."""
 _STRAIGHT = 0.8
@@ -109,10 +111,17 @@ def circle(board: Board, lasso: Stroke) -> None:
     ink = joined(run for run in pieces if _is_inside(board, (run,), lasso))
     if not ink:
         raise InkError("there is no ink in that circle")
-    writing = [run for item in board.items_on(strokes).values() if isinstance(item, Text) for run in item.ink]
-    drawing = without(ink, writing)
-    # Writing in or beside a symbol is no part of it, unless it was taken for writing by mistake.
-    if drawing and drawing != ink and _best_score(board, drawing) >= 0.8 * _best_score(board, ink):
+    texts = [item for item in board.items_on(strokes).values() if isinstance(item, Text)]
+    small = _LETTER * extent(board.points(ink))
+    drawing = without(
+        ink, [run for text in texts for run in text.ink if extent(board.points((run,))) < small]
+    )
+    # Writing is no part of a symbol, but a part's plus sign may have been taken for writing.
+    if (
+        drawing
+        and drawing != ink
+        and (not is_wired or _best_score(board, drawing) >= _best_score(board, ink))
+    ):
         ink = drawing
     group(board, ink, None)
 

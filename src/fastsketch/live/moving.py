@@ -7,13 +7,13 @@ import numpy as np
 
 from fastsketch.diagram import Connector, Geometry, Symbol, Text
 from fastsketch.errors import InkError
-from fastsketch.ink.strokes import Runs, as_stroke
+from fastsketch.ink.strokes import Runs, as_stroke, without
 from fastsketch.live.board import Board, Selected
 from fastsketch.live.dragging import Warp, add_wires, drag_connectors, drag_wires, hold, warp_ink, watched
 from fastsketch.live.erasing import as_plain_ink
 from fastsketch.live.formal import reshape
 from fastsketch.live.geometry import Floats, as_points
-from fastsketch.live.runs import share, strokes_of, without
+from fastsketch.live.runs import share, strokes_of
 from fastsketch.live.state import Drawn
 from fastsketch.live.view import Item, relinked
 from fastsketch.parse.stages import Decision

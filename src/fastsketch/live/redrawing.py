@@ -1,5 +1,6 @@
 """Editing formal shapes by drawing on them (Wu 2014, Editing on Formal Diagram)."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from fastsketch.live.dragging import hold
 from fastsketch.live.erasing import erase
 from fastsketch.live.formal import place, replace_symbols
 from fastsketch.live.geometry import at, distances, extent, spread, steps
+from fastsketch.live.log import Log
 from fastsketch.live.runs import strokes_of
 from fastsketch.live.view import Item, relinked
 from fastsketch.parse.stages import Decision
@@ -33,6 +35,14 @@ class Shape(NamedTuple):
     geometry: Geometry
 
 
+class Origin(NamedTuple):
+    """A shape as it was, and the strokes that have edited it since."""
+
+    label: str
+    outline: list[Stroke]
+    strokes: list[Stroke]
+
+
 class Redrawing(NamedTuple):
     """New strokes turn some shapes into others: one into one, several into one, or one into two."""
 
@@ -41,14 +51,14 @@ class Redrawing(NamedTuple):
     new: list[Shape]
 
 
-def detect(board: Board, newest: int) -> Redrawing | None:
+def detect(board: Board, log: Log, newest: int) -> Redrawing | None:
     """Find the edit that stroke `newest` completes, with the strokes just before it."""
     state = board.state
     stroke = state.strokes[newest].points
     if not (board.domain.edits and state.decisions and len(stroke) > 1):
         return None
     shapes = _shapes_near(board, stroke)
-    if not shapes:
+    if not shapes or _is_something_else(board, newest):
         return None
     tails = _tails(board, newest, shapes)
     for old in (list(some) for size in range(len(shapes), 1, -1) for some in combinations(shapes, size)):
@@ -58,13 +68,22 @@ def detect(board: Board, newest: int) -> Redrawing | None:
     edits = [
         (edit.score, Redrawing([shape], tail, [Shape(edit.label, edit.geometry)]))
         for shape in shapes
-        for tail in tails
-        if (edit := board.domain.edits(shape.label, board.ink(shape.ink), _points(board, tail)))
+        for tail, (label, old, earlier) in _attempts(board, log, shape, tails)
+        if (edit := board.domain.edits(label, old, [*earlier, *_points(board, tail)]))
     ]
     if edits:
-        return max(edits, key=lambda scored: (len(scored[1].strokes), scored[0]))[1]
+        return max(edits, key=lambda scored: scored[0] * len(scored[1].strokes))[1]
     halves = ((shape, _split(board, shape, stroke[:, :2])) for shape in shapes if board.is_formal(shape))
     return next((Redrawing([shape], [newest], parts) for shape, parts in halves if parts), None)
+
+
+def _is_something_else(board: Board, newest: int) -> bool:
+    """Tell whether the parser has made the stroke part of a word, or of a connector between two shapes."""
+    return any(
+        len(item.ink) > 2 if isinstance(item, Text) else len({item.source, item.target} - {None}) == 2
+        for item in board.items_on([newest]).values()
+        if isinstance(item, Text | Connector)
+    )
 
 
 def _points(board: Board, strokes: list[int]) -> list[Stroke]:
@@ -105,6 +124,28 @@ def _tails(board: Board, newest: int, shapes: list[Symbol]) -> list[list[int]]:
             break
         tail.insert(0, id)
     return [tail[first:] for first in range(len(tail))]
+
+
+def _attempts(
+    board: Board, log: Log, shape: Symbol, tails: list[list[int]]
+) -> Iterator[tuple[list[int], Origin]]:
+    """Try fresh strokes on the shape as it is, and on what it was before the edits just made to it.
+
+    The first stroke of a longer edit often makes sense as a small one.
+    """
+    yield from ((tail, Origin(shape.label, board.ink(shape.ink), [])) for tail in tails)
+    used: list[Stroke] = []
+    for action, patch in reversed(log.done[-2 * _MOST_STROKES :]):
+        if action not in ("stroke", "edit"):
+            return
+        if action == "edit":
+            was = [d for d in patch.decisions.values() if d and d.geometry and d.label]
+            if len(was) != 1 or shape.id not in patch.tags:
+                return
+            gone = [drawn for id, drawn in sorted(patch.strokes.items()) if id not in board.state.strokes]
+            used[:0] = [drawn.points for drawn in gone if drawn and drawn.role == "ink"]
+            outline, _ = board.base.outline(was[0].label, was[0].geometry, was[0].variant)
+            yield tails[0], Origin(was[0].label, outline, used.copy())
 
 
 def _shape_of(board: Board, ink: list[Stroke]) -> Shape | None:
@@ -169,7 +210,7 @@ def apply(board: Board, redrawing: Redrawing, before: dict[str, Item]) -> None:
     for id in items.keys() & board.state.tags.keys():
         board.tag(items[id])
     gone = {symbol.id for symbol in absorbed}
-    typed = [tag.typed for old in redrawing.old if (tag := board.state.tags.get(old.id)) and tag.typed]
+    typed = [text for old in redrawing.old if (text := board.typed(old.id))]
     items = {
         id: relinked(item, lambda end: first.id if end in gone else end)
         for id, item in items.items()
@@ -191,6 +232,7 @@ def apply(board: Board, redrawing: Redrawing, before: dict[str, Item]) -> None:
         board.tag(other)
         items = {id: _to_nearer(board, item, first.id, shape, other) for id, item in items.items()}
     replace_symbols(board, items, [replace(first, variant=None, **shape._asdict())], drag_ink=True)
+    hold(board, items)
 
 
 def _to_nearer(board: Board, item: Item, id: str, kept: Shape, other: Symbol) -> Item:

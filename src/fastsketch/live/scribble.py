@@ -9,20 +9,23 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsketch.diagram import Connector, Symbol, Text, Wire
-from fastsketch.ink.strokes import Run, Runs, Stroke, joined
+from fastsketch.ink.strokes import Run, Runs, Stroke, joined, without
 from fastsketch.kernels._polylines import crossings, length_over_diagonal, nearest
 from fastsketch.live.board import Board
-from fastsketch.live.geometry import extent, spread
-from fastsketch.live.runs import without
+from fastsketch.live.geometry import distances, extent, spread
 
 _LEAST_WINDING = 2.5
 """Length over box diagonal. Nearly all strokes stop at this test."""
-_LEAST_PASSES = 6
+_LEAST_PASSES, _MOST_PASSES = 6, 200
+_MOST_POINTS = 2000
+"""A longer stroke is thinned."""
 _LEAST_ALIGNMENT = 0.65
 _LEAST_ADVANCE = 0.4
 """Across the passes, as a share of their length."""
 _COVERED = 0.7
 """The share of an item's ink that a scribble must sweep to delete it."""
+_AT_OUTLINE = 0.12
+"""A turn this near to ink, as a share of a pass, is on it."""
 _DENSE_PASSES, _DENSE_PITCH = 10, 0.125
 """Where a domain has wires, only a zigzag this dense deletes a line; any other is a part drawn over it."""
 
@@ -67,15 +70,21 @@ def _turns(values: list[float], least: float) -> list[int]:
     return [*turns, len(values) - 1]
 
 
+def is_sweeping(stroke: Stroke) -> bool:
+    if length_over_diagonal(stroke) < _LEAST_WINDING:
+        return False
+    sweep = sweep_of(stroke)
+    is_advancing = sweep.pitch * sweep.passes >= _LEAST_ADVANCE
+    return (
+        is_advancing and sweep.alignment >= _LEAST_ALIGNMENT and _LEAST_PASSES <= sweep.passes <= _MOST_PASSES
+    )
+
+
 def scribbled_out(board: Board, stroke: Stroke) -> Runs:
     """Return the ink that `stroke` deletes; none if it is ordinary ink."""
-    if length_over_diagonal(stroke) < _LEAST_WINDING:
+    stroke = stroke[:: 1 + len(stroke) // _MOST_POINTS]
+    if not is_sweeping(stroke):
         return ()
-    sweep = sweep_of(stroke)
-    is_sweeping = sweep.alignment >= _LEAST_ALIGNMENT and sweep.pitch * sweep.passes >= _LEAST_ADVANCE
-    if not is_sweeping or not _LEAST_PASSES <= sweep.passes <= 500:
-        return ()
-    stroke = stroke[:: 1 + len(stroke) // 2000] if len(stroke) > 2000 else stroke
     near = board.state.page.strokes_in(stroke[:, :2].min(axis=0), stroke[:, :2].max(axis=0))
     return _Scribble(board, stroke, sweep_of(stroke), near).victims() if near else ()
 
@@ -95,11 +104,9 @@ class _Scribble:
         things = [item.ink for item in items if not isinstance(item, Wire)] + [(run,) for run in loose]
         covered = [ink for ink in things if self._covers(ink)]
         crossed = [run for ink in covered for run in ink if not self._is_like(run)]
-        is_bent = any(length_over_diagonal(line) > 1.15 for line in board.ink(tuple(crossed)))
+        is_a_line = len(crossed) == 1 and length_over_diagonal(*board.ink((crossed[0],))) < 1.15
         filled = [s for s in items if isinstance(s, Symbol) and not s.pins and s.ink in covered]
-        if (
-            (is_bent or len(crossed) > 1) and self._passes_through(crossed) >= max(sweep.passes / 2, 4)
-        ) or any(map(self._fills, filled)):
+        if (crossed and not is_a_line and self._strikes(crossed)) or any(map(self._fills, filled)):
             owners = {item.id for item in items if item.ink in covered}
             labels = [item.ink for item in items if isinstance(item, Text) and item.owner in owners]
             return joined(run for ink in covered + labels for run in ink)
@@ -123,6 +130,13 @@ class _Scribble:
         """Count the passes that cross the ink well away from their turns."""
         lines = self.board.ink(tuple(ink))
         return sum(any(crossings(middle, line) for line in lines) for middle in self.middles)
+
+    def _strikes(self, ink: list[Run]) -> bool:
+        """Tell whether the passes go through the ink and turn clear of it, as shading's do not."""
+        sweep = self.sweep
+        away = distances(self.stroke[sweep.turns], self.board.ink(tuple(ink)))
+        is_shading = (away < _AT_OUTLINE * sweep.length).mean() > 0.5
+        return not is_shading and self._passes_through(ink) >= max(sweep.passes / 3, 3)
 
     def _fills(self, shape: Symbol) -> bool:
         """A hollow shape is crossed only near the turns. Shading looks the same, but fills small marks."""

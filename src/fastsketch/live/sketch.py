@@ -45,11 +45,9 @@ class Sketch:
         self._session = Session(Board(resolve(domain), profile, learn), Log(), profile)
 
     @classmethod
-    def from_ink(
-        cls, strokes: Iterable[ArrayLike], domain: Domain | str, *, profile: Profile | None = None
-    ) -> Sketch:
-        """Start from a page of ink, with one parse and nothing to undo."""
-        ink, sketch = as_ink(strokes), cls(domain, profile=profile)
+    def from_ink(cls, strokes: Iterable[ArrayLike], domain: Domain | str, **options: Any) -> Sketch:
+        """Start from a page of ink, with one parse and nothing to undo. Options are as for `Sketch`."""
+        ink, sketch = as_ink(strokes), cls(domain, **options)
         drawn = [Drawn(stroke, ink.pens.get(index)) for index, stroke in enumerate(ink)]
         sketch._session.do("open", lambda board: [board.state.add(stroke) for stroke in drawn])
         sketch.drop_history()
@@ -141,9 +139,7 @@ class Sketch:
 
     def beautify(self, selection: Selection | None = None) -> Changes:
         """Replace the ink of symbols, connectors and wires by formal strokes: all, or those selected."""
-        return self._session.do(
-            "beautify", lambda board: formal.beautify(board, board.selected(selection).items)
-        )
+        return self._session.do("beautify", lambda board: formal.beautify(board, board.chosen(selection)))
 
     @property
     def formal_strokes(self) -> frozenset[int]:
@@ -199,9 +195,7 @@ class Sketch:
 
     def confirm(self, selection: Selection | None = None) -> Changes:
         """Decide that the selected symbols, or all, are right, and learn from them."""
-        return self._session.do(
-            "confirm", lambda board: gestures.confirm(board, board.selected(selection).items)
-        )
+        return self._session.do("confirm", lambda board: gestures.confirm(board, board.chosen(selection)))
 
     def split_segment(self, point: ArrayLike, radius: float | None = None) -> Changes:
         place = as_numbers(point, 2, "the point")

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from fastsketch.diagram import Connector, Symbol, Text, Wire
 from fastsketch.ink.index import StrokeIndex
-from fastsketch.ink.strokes import Runs, joined
-from fastsketch.live.runs import share, strokes_of, without
+from fastsketch.ink.strokes import Runs, joined, without
+from fastsketch.live.runs import share, strokes_of
 from fastsketch.live.state import Kind, Tag
 from fastsketch.parse.page import Parsed
 from fastsketch.parse.stages import Findings
