@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from functools import partial
 
 from numpy.typing import ArrayLike
 
+from fastsketch.diagram import Diagram
 from fastsketch.domains import saved
 from fastsketch.domains.domain import Domain, resolve
 from fastsketch.errors import InkError
 from fastsketch.files import StrPath, write_atomically
-from fastsketch.ink.strokes import Stroke, as_ink
+from fastsketch.ink.strokes import Stroke, as_ink, cut
 from fastsketch.parse.stages import MARK
 
 EXAMPLES_KEPT = 20
@@ -25,6 +28,7 @@ class Profile:
 
     def __init__(self) -> None:
         self._examples: dict[str, list[tuple[str, list[Stroke]]]] = {}
+        self._thresholds: dict[str, dict[str, float]] = {}
 
     def learn(self, domain: Domain | str, label: str | None, strokes: Iterable[ArrayLike]) -> None:
         """Record that this user draws `label` like `strokes`; None records ink that is no symbol.
@@ -36,6 +40,11 @@ class Profile:
             raise InkError(f"{domain.name} has no symbol {label!r}")
         self._add(domain.name, label or MARK, strokes)
 
+    def confirm(self, domain: Domain | str, diagram: Diagram) -> None:
+        """Learn every symbol of a diagram that the user has checked."""
+        for symbol in diagram.symbols:
+            self.learn(domain, symbol.label, cut(diagram.strokes, symbol.ink))
+
     def forget(self, domain: Domain | str, strokes: Iterable[ArrayLike]) -> None:
         """Drop the example with exactly this ink, if there is one, as when a correction is undone."""
         name = resolve(domain).name
@@ -46,23 +55,44 @@ class Profile:
         from fastsketch.domains.adapting import adapted
 
         domain = resolve(domain)
-        return adapted(domain, self._examples.get(domain.name, []))
+        return adapted(domain, self._examples.get(domain.name, []), self._thresholds.get(domain.name, {}))
+
+    def tune(self, domain: Domain | str, corrected: Iterable[Diagram]) -> dict[str, float]:
+        """Tune the thresholds of `domain` to diagrams that this user has corrected, and return those that moved.
+
+        The profile keeps them. The diagrams' ink is read again some dozens of times.
+        """
+        from fastsketch.domains.adapting import adapted
+        from fastsketch.domains.tuning import tune
+
+        domain, diagrams = resolve(domain), list(corrected)
+        if not all(isinstance(diagram, Diagram) for diagram in diagrams):
+            raise InkError("tuning needs diagrams, such as `sketch.diagram` once it is corrected")
+        # An example would find itself whatever the thresholds, and so hide the errors that they cause.
+        drawn = {point.tobytes() for d in diagrams for stroke in d.strokes.values() for point in stroke}
+        unseen = [e for e in self._examples.get(domain.name, []) if e[1][0][0].tobytes() not in drawn]
+        original = domain.unadapted or domain
+        self._thresholds[domain.name] = tune(
+            original, diagrams, self._thresholds.get(domain.name, {}), partial(adapted, original, unseen)
+        )
+        return dict(self._thresholds[domain.name])
 
     def reset(self, domain: Domain | str | None = None) -> None:
         """Forget all that was learnt for `domain`, or for every domain."""
-        if domain is None:
-            self._examples = {}
-        else:
-            self._examples.pop(domain if isinstance(domain, str) else domain.name, None)
+        for learnt in self._examples, self._thresholds:
+            if domain is None:
+                learnt.clear()
+            else:
+                learnt.pop(domain if isinstance(domain, str) else domain.name, None)
 
     def copy(self) -> Profile:
         twin = Profile()
-        twin._examples = dict(self._examples)
+        twin._examples, twin._thresholds = dict(self._examples), dict(self._thresholds)
         return twin
 
     def __len__(self) -> int:
-        """Count the examples."""
-        return sum(map(len, self._examples.values()))
+        """Count the examples and the tuned thresholds."""
+        return sum(map(len, self._examples.values())) + sum(map(len, self._thresholds.values()))
 
     def to_bytes(self) -> bytes:
         """Return the saved form: JSON in ASCII."""
@@ -71,7 +101,7 @@ class Profile:
             for name, known in self._examples.items()
             for label, ink in known
         ]
-        return saved.encode("profile", {"examples": examples})
+        return saved.encode("profile", {"examples": examples, "thresholds": self._thresholds})
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Profile:
@@ -79,6 +109,10 @@ class Profile:
             profile = cls()
             for example in content["examples"]:
                 profile._add(str(example["domain"]), str(example["label"] or MARK), example["strokes"])
+            for name, thresholds in content["thresholds"].items():
+                profile._thresholds[name] = {key: float(value) for key, value in thresholds.items()}
+                if not all(map(math.isfinite, profile._thresholds[name].values())):
+                    raise ValueError("a threshold is not a number")
             return profile
 
         return saved.decode("profile", data, build)

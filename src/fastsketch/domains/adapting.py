@@ -1,0 +1,139 @@
+"""Bend any domain toward one user's examples, by wrapping its locator and its classifier."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fastsketch.diagram import Match, SymbolKind
+from fastsketch.domains.domain import Domain
+from fastsketch.domains.likeness import Likeness
+from fastsketch.domains.tuning import Thresholds, tuned
+from fastsketch.ink.segments import segment
+from fastsketch.ink.strokes import Stroke, cut
+from fastsketch.parse.findings import SURE, is_symbol
+from fastsketch.parse.gennari import GennariLocator
+from fastsketch.parse.settled import overruled, settled_ink, shares_ink
+from fastsketch.parse.stages import LINE, MARK, Group, Locator, Region
+from fastsketch.symbols.idm import Features
+
+Labelled = Sequence[tuple[str, Sequence[Stroke]]]
+"""Examples; the label of one that is no symbol is `MARK`."""
+
+_ALIKE = 0.88
+"""The likeness above which an example speaks for its label."""
+_PULL = 100.0
+"""Log odds for each unit of likeness above that."""
+_FLOOR = 0.002
+"""The least score of such a label. With it, a likeness of about 0.94 overturns an answer that was certain."""
+_TWIN = 0.93
+"""The likeness at which ink that was taken for no symbol is taken for an example."""
+
+
+def adapted(domain: Domain, examples: Labelled, thresholds: Thresholds) -> Domain:
+    domain = domain.unadapted or domain
+    examples = [(label, ink) for label, ink in examples if label == MARK or label in domain.kinds]
+    locator = tuned(domain.locator, thresholds)
+    if not examples:
+        return domain if locator is domain.locator else replace(domain, locator=locator, unadapted=domain)
+    if isinstance(locator, GennariLocator):
+        locator = locator.learn(example for example in examples if example[0] != MARK)
+    hand = Hand(examples, domain.classifier, domain.kinds)
+    return replace(domain, locator=AdaptedLocator(locator, hand), classifier=hand.classify, unadapted=domain)
+
+
+class Hand:
+    """What the examples say about new ink."""
+
+    def __init__(
+        self,
+        examples: Labelled,
+        classifier: Callable[[Sequence[Stroke]], list[Match]],
+        kinds: Mapping[str, SymbolKind],
+    ) -> None:
+        self.kinds, self.is_wired = kinds, any(kind.pins for kind in kinds.values())
+        labels, inks = zip(*sorted(examples, key=lambda example: example[0]), strict=True)
+        self.likeness, self._classifier = Likeness(inks, self.is_wired), classifier
+        self._labels = np.array(labels)
+        self._distinct, self._starts = np.unique(self._labels, return_index=True)
+
+    def classify(self, strokes: Sequence[Stroke]) -> list[Match]:
+        return self.reranked(self._classifier(strokes), self.likeness.of([strokes])[0])
+
+    def reranked(self, ranking: Sequence[Match], alike: Features) -> list[Match]:
+        """Return the ranking in the light of the ink's likeness to each example; empty for no symbol."""
+        if not ranking:
+            return [twin] if (twin := self.twin(alike)) else []
+        if alike.max() <= _ALIKE:
+            return list(ranking)
+        odds = {**dict(ranking), MARK: max(1 - sum(match.score for match in ranking), 0)}
+        nearest = np.maximum.reduceat(alike, self._starts).round(4).tolist()
+        for label, likeness in zip(self._distinct.tolist(), nearest, strict=True):
+            if likeness > _ALIKE:
+                odds[label] = max(odds.get(label, 0), _FLOOR) * math.exp(_PULL * (likeness - _ALIKE))
+        total, nothing = sum(odds.values()), odds.pop(MARK)
+        if nothing > total / 2 and self._labels[alike.argmax()] == MARK:
+            return []
+        return [
+            Match(label, round(score / total, 3))
+            for label, score in sorted(odds.items(), key=lambda item: -item[1])
+        ]
+
+    def twin(self, alike: Features) -> Match | None:
+        """Return the label of the symbol that the ink is very like, if any."""
+        label, likeness = str(self._labels[alike.argmax()]), float(alike.max())
+        score = round(1 / (1 + math.exp(_PULL * (_TWIN - likeness))), 3)
+        return Match(label, score) if score > 0.5 and label != MARK else None
+
+
+@dataclass(frozen=True, eq=False)
+class AdaptedLocator:
+    locator: Locator
+    hand: Hand
+
+    def __call__(self, region: Region) -> list[Group]:
+        groups, named = self.locator(region), settled_ink(region)
+        open_to_change = [
+            k for k, group in enumerate(groups) if is_symbol(group) and not shares_ink(group.ink, named)
+        ]
+        alike = self.hand.likeness.of([cut(region.strokes, groups[k].ink) for k in open_to_change])
+        for k, likenesses in zip(open_to_change, alike, strict=True):
+            groups[k] = self._renamed(groups[k], self.hand.reranked(groups[k].ranking, likenesses))
+        return overruled(groups, self._missed(region, groups))
+
+    def _renamed(self, group: Group, ranking: list[Match]) -> Group:
+        if not ranking:
+            return Group(group.ink, (Match(LINE if self.hand.is_wired else MARK, 1.0),))
+        if ranking[0].label == group.label:
+            return group._replace(ranking=tuple(ranking))
+        # Variant, outline and the order of the pins belonged to the old label.
+        fits = len(group.pins) == len(self.hand.kinds[ranking[0].label].pins)
+        return Group(group.ink, tuple(ranking), pins=group.pins if fits else (), links=group.links)
+
+    def _missed(self, region: Region, groups: list[Group]) -> list[Group]:
+        """Look for twins of the examples in the ink that is in no sure symbol."""
+        taken = [
+            run
+            for group in groups
+            if is_symbol(group) and group.ranking[0].score >= SURE
+            for run in group.ink
+        ]
+        taken += settled_ink(region)
+        segments = segment(region.strokes, region.decisions)
+        inks = [
+            segments.ink(members)
+            for members in self.hand.likeness.lookalikes(segments, segments.within(taken))
+        ]
+        twins = map(self.hand.twin, self.hand.likeness.of([cut(region.strokes, ink) for ink in inks]))
+        missed = []
+        for twin, ink in sorted(
+            ((t, ink) for t, ink in zip(twins, inks, strict=True) if t), key=lambda pair: -pair[0].score
+        ):
+            rivals = (
+                group.ranking[0].score for group in groups if is_symbol(group) and shares_ink(ink, group.ink)
+            )
+            if not shares_ink(ink, taken) and twin.score > max(rivals, default=0):
+                missed.append(Group(ink, (twin,)))
+                taken += ink
+        return missed

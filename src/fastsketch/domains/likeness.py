@@ -1,0 +1,80 @@
+"""How like a user's own examples some ink is."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsketch.domains.teaching.patterns import PLACING
+from fastsketch.ink.segments import Segments, segment
+from fastsketch.ink.strokes import Stroke
+from fastsketch.parse.taught.finder import Bounds, members_of, scene_of, totals
+from fastsketch.symbols.embedding import embed
+from fastsketch.symbols.idm import Batch, Features
+
+_Key = tuple[bytes, ...]
+_MOST_POINTS = 128
+_SHAPE_MEASURES = [1, 5, 6, 7, 8, 9, 10, 11]
+"""Of a glance, those that do not depend on how the ink is cut into strokes."""
+_NEAR = 0.6
+_MOST_LOOKALIKES = 12
+
+
+def _key(strokes: Sequence[Stroke]) -> _Key:
+    """Long strokes are thinned, so that the caches stay small."""
+    thinned = (
+        s if len(s) <= _MOST_POINTS else s[np.linspace(0, len(s) - 1, _MOST_POINTS).astype(int)]
+        for s in strokes
+    )
+    return tuple(stroke[:, :2].tobytes() for stroke in thinned)
+
+
+def _strokes(key: _Key) -> list[Stroke]:
+    return [np.frombuffer(data).reshape(-1, 2) for data in key]
+
+
+# Each new stroke parses its region again, and each correction adapts the domain again.
+@lru_cache(maxsize=512)
+def _described(key: _Key, poses: int) -> Features:
+    return embed(Batch.of_groups(_strokes(key), [range(len(key))] * poses), PLACING[:poses])
+
+
+@lru_cache(maxsize=512)
+def _glanced(key: _Key) -> tuple[Features, Bounds]:
+    segments = segment(dict(enumerate(_strokes(key))))
+    glance = scene_of(segments).glance(np.array([[0, len(segments.runs), 0, 0]], np.intp))
+    return glance[0, _SHAPE_MEASURES], Bounds.around([_strokes(key)])
+
+
+class Likeness:
+    def __init__(self, examples: Sequence[Sequence[Stroke]], turns: bool) -> None:
+        """With `turns`, an example also stands for its quarter turns and mirror images."""
+        self._keys, self._poses = list(map(_key, examples)), len(PLACING) if turns else 1
+
+    @cached_property
+    def _rows(self) -> Features:
+        return np.concatenate([_described(key, self._poses) for key in self._keys])
+
+    def of(self, inks: Sequence[Sequence[Stroke]]) -> Features:
+        """Return (inks, examples) likenesses. One hand's symbols of a kind are about 0.92 alike, and 1 is the most."""
+        if not inks:
+            return np.empty((0, len(self._keys)), np.float32)
+        rows = np.concatenate([_described(_key(ink), 1) for ink in inks])
+        return (self._rows @ rows.T).reshape(len(self._keys), self._poses, -1).max(axis=1).T
+
+    @cached_property
+    def _outlook(self) -> tuple[Features, Bounds]:
+        glances, bounds = zip(*map(_glanced, self._keys), strict=True)
+        segments, strokes, thinnest, least, most = zip(*bounds, strict=True)
+        return np.array(glances), Bounds(max(segments), max(strokes), min(thinnest), min(least), max(most))
+
+    def lookalikes(self, segments: Segments, taken: NDArray[np.bool_]) -> list[list[int]]:
+        """Return a few groups of free segments that at a glance are like an example."""
+        (known, bounds), scene = self._outlook, scene_of(segments)
+        candidates = scene.candidates(*bounds)
+        candidates = candidates[totals(taken, candidates) == 0]
+        seen = scene.glance(candidates)[:, _SHAPE_MEASURES]
+        squares = ((known**2).sum(axis=1) - 2 * seen @ known.T).min(axis=1) + (seen**2).sum(axis=1)
+        nearest = np.argsort(squares, kind="stable")[:_MOST_LOOKALIKES]
+        return members_of(candidates[nearest[squares[nearest] < _NEAR**2]])

@@ -1,0 +1,1 @@
+"""Domains that are taught from a few examples of each symbol."""

@@ -1,0 +1,69 @@
+"""Give each taught symbol its geometry and pins, before the structure rule joins them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from fastsketch.diagram import SymbolKind
+from fastsketch.domains.teaching.course import Course
+from fastsketch.ink.strokes import Point, Run, cut
+from fastsketch.parse.findings import points_of, ungrouped
+from fastsketch.parse.nets import connect_nets
+from fastsketch.parse.stages import LINE, Findings, Group, Region
+
+_REACH = 0.27
+"""How far from a symbol a wire may stop, as a share of the symbol's size."""
+_MOST_LEADS = 16
+
+
+def connect(
+    course: Course, region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind]
+) -> Findings:
+    groups = [_placed(course, region, group) if course.is_new(group.label) else group for group in groups]
+    if course.base and not any(kind.pins for kind in kinds.values()):
+        return course.base.structure(region, groups, kinds)
+    pinless = [
+        k for k, group in enumerate(groups) if course.is_new(group.label) and not kinds[group.label].pins
+    ]
+    if pinless:
+        # A symbol that was taught without pins has one wherever a wire ends on it.
+        wires = ungrouped(region, [group for group in groups if group.label != LINE])
+        pins: list[list[Point]] = [[] for _ in pinless]
+        for k, place in leads_to(region, wires, [groups[k] for k in pinless]).values():
+            pins[k].append(place)
+        for k, own in zip(pinless, pins, strict=True):
+            groups[k] = groups[k]._replace(pins=tuple(sorted(own)[:_MOST_LEADS]))
+    return (course.base.structure if course.base else connect_nets)(region, groups, kinds)
+
+
+def _placed(course: Course, region: Region, group: Group) -> Group:
+    pattern = course.pattern(group.label)
+    geometry, certainty = (
+        (group.geometry, 1.0) if group.geometry else pattern.fit(cut(region.strokes, group.ink))
+    )
+    pins = pattern.pins(geometry)
+    return group._replace(geometry=geometry, pins=pins or group.pins, certainty=certainty if pins else 0.0)
+
+
+def leads_to(region: Region, lines: Sequence[Run], symbols: Sequence[Group]) -> dict[int, tuple[int, Point]]:
+    """Return the symbol and the place at which each end of a line arrives. Line k has ends 2k and 2k + 1."""
+    ends = np.array(
+        [complex(line.item(at, 0), line.item(at, 1)) for line in cut(region.strokes, lines) for at in (0, -1)]
+    )
+    arrivals: dict[int, tuple[float, int, complex]] = {}
+    for k, symbol in enumerate(symbols if lines else ()):
+        ink = points_of(region, symbol.ink).view(np.complex128)[:, 0]
+        ink = ink[:: 1 + len(ink) // 200]
+        radii = np.abs(ink - ink.mean())
+        reach = 2 * _REACH * radii.max()
+        near = np.flatnonzero(np.abs(ends - ink.mean()) < radii.max() + reach)[: 8 * _MOST_LEADS]
+        apart = np.abs(ends[near, None] - ink)
+        gaps = dict(zip(near.tolist(), apart.min(axis=1).tolist(), strict=True))
+        for (end, gap), place in zip(gaps.items(), ink[apart.argmin(axis=1)].tolist(), strict=True):
+            # Of a stub or a blot with both ends at one symbol, only the nearer end counts.
+            if gap < min(reach, arrivals.get(end, (reach,))[0]) and (gap, end) < (
+                gaps.get(end ^ 1, reach),
+                end ^ 1,
+            ):
+                arrivals[end] = gap, k, place
+    return {end: (k, (place.real, place.imag)) for end, (_, k, place) in arrivals.items()}

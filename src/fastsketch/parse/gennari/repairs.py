@@ -1,0 +1,90 @@
+"""Automatic error correction (Gennari 2005, section 4.5). Each repair runs once, in the paper's order."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fastsketch.parse.gennari.reading import WIRE, Choice, Reading
+
+_MOST_STRETCHED = 2000
+"""Segments in a region. Each stretch looks at all of them, so beyond this the repairs do without."""
+
+
+def find_missed_symbols(reading: Reading) -> None:
+    """Look again in each long run of wire: with a lower threshold, then as lower-ranked classes."""
+    params, windows = reading.params, reading.candidates.windows
+    for first, past in reading.wire_runs():
+        if past - first >= params.long_run:
+            low, high = np.searchsorted(windows[:, 0], (first, past))
+            rows = low + np.flatnonzero(windows[low:high, 1] <= past)
+            if not reading.accept(rows, 0, params.lowered_threshold):
+                for rank in range(1, min(params.ranks, len(reading.connections))):
+                    if reading.accept(rows, rank, params.threshold):
+                        break
+
+
+def attach_loose_wires(reading: Reading) -> None:
+    """Give a wire with under two connections to a symbol drawn next to it, or else lengthen it."""
+    meetings = reading.meetings
+    for k in range(len(reading.owners)):
+        if reading.owners[k] != WIRE or (found := len(meetings.connections(k, k + 1))) >= 2:
+            continue
+        if not (_absorb(reading, k, k - 1) or _absorb(reading, k, k + 1)):
+            _stretch(reading, k, 1, lambda: len(meetings.connections(k, k + 1)) > found)  # noqa: B023
+
+
+def fix_connection_counts(reading: Reading) -> None:
+    """Give a symbol with the wrong number of connections another class, or else stretch one of its segments."""
+    for index, symbol in enumerate(reading.symbols):
+        window, wanted = symbol[:2], reading.connections[symbol.kind]
+        found = len(reading.meetings.connections(*window))
+        if found == wanted or _rename(reading, index, found):
+            continue
+        for k in range(*window):
+            if _stretch(
+                reading,
+                k,
+                1 if found < wanted else -1,
+                lambda: len(reading.meetings.connections(*window)) == wanted,
+            ):  # noqa: B023
+                break
+
+
+def _absorb(reading: Reading, wire: int, neighbour: int) -> bool:
+    if not 0 <= neighbour < len(reading.owners) or (index := reading.owners[neighbour]) < 0:
+        return False
+    symbol = reading.symbols[index]
+    grown = min(symbol.first, wire), max(symbol.past, wire + 1)
+    if grown[1] - grown[0] > reading.longest:
+        return False
+    (before, after), (_, matches) = reading.rescore([symbol[:2], grown])
+    kind = int(matches.argmax())
+    if after[kind] >= before[symbol.kind]:
+        reading.put(index, Choice(*grown, kind, matches))
+    return reading.owners[wire] != WIRE
+
+
+def _rename(reading: Reading, index: int, connections: int) -> bool:
+    symbol = reading.symbols[index]
+    ranked = np.argsort(-symbol.matches, kind="stable")[: reading.params.ranks]
+    fitting = ranked[reading.connections[ranked] == connections].tolist()
+    if fitting:
+        (scores,), _ = reading.rescore([symbol[:2]])
+        for kind in fitting:
+            if scores[kind] >= scores[symbol.kind]:
+                reading.put(index, symbol._replace(kind=kind))
+                return True
+    return False
+
+
+def _stretch(reading: Reading, k: int, sign: int, has_worked: Callable[[], bool]) -> bool:
+    """Lengthen or shorten segment k at either end or at both. Keep the least change that works."""
+    if len(reading.owners) > _MOST_STRETCHED:
+        return False
+    most = sign * reading.params.stretch
+    for start, end in (0, most / 2), (most / 2, 0), (0, most), (most, 0), (most / 2, most / 2):
+        reading.meetings.stretch(k, start, end)
+        if has_worked():
+            return True
+    reading.meetings.stretch(k, 0, 0)
+    return False

@@ -1,0 +1,1 @@
+"""Finding symbols that were taught from a few examples, by a small network trained on made-up drawings."""
