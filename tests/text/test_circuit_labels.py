@@ -125,4 +125,5 @@ def test_the_prior_knows_mega_from_milli_and_a_node_from_a_part():
     resistance = ("value", "resistor")
     assert roles("1MΩ")[resistance] > 10 * roles("1mΩ")[resistance]
     assert resistance not in roles("-3") and ("value", "capacitor") not in roles("1MF")
+    assert NODE not in roles("0"), "a terminal's ring would ground its net"
     assert NODE in roles("Vo") and set(roles("iR")) == {("name", "current-source"), LOOSE}

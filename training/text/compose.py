@@ -14,7 +14,7 @@ SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "←": "<-"}
 OPERATORS = "+-*=<>≤≥≠←"
 # Sized by the longer side: its range, and the height of the middle. A capital is 1 tall; y is up.
 MARKS = {
-    ".": (0.02, 0.14, 0.05), ",": (0.15, 0.4, -0.05), "-": (0.3, 0.7, 0.42), "_": (0.4, 0.9, -0.08),
+    ".": (0.02, 0.18, 0.05), ",": (0.15, 0.4, -0.05), "-": (0.3, 0.7, 0.42), "_": (0.4, 0.9, -0.08),
     "=": (0.4, 0.8, 0.42), "+": (0.45, 0.9, 0.42), "*": (0.4, 0.8, 0.55), "^": (0.3, 0.5, 0.85),
     "'": (0.2, 0.35, 0.95), '"': (0.25, 0.4, 0.95), "<": (0.5, 1.0, 0.42), ">": (0.5, 1.0, 0.42),
     "≤": (0.7, 1.1, 0.42), "≥": (0.7, 1.1, 0.42), "≠": (0.7, 1.1, 0.42), "←": (0.8, 1.5, 0.42),
@@ -93,11 +93,11 @@ class Line:
         return word.text
 
     def put_slanted_fraction(self, over: str, under: str) -> None:
-        size, uniform = self.random.uniform(0.45, 0.85), self.random.uniform
+        size, uniform = self.random.uniform(0.45, 0.9), self.random.uniform
         for text, scale, rise in ((over, size, 1.1 - size), ("/", 1, 0), (under, size, -uniform(0, 0.3))):
             for character in text:
                 self.put(character, scale, rise)
-            self.x -= uniform(0, 0.3) * (rise >= 0)
+            self.x -= uniform(0, 0.45) * (rise >= 0)
 
     def add(self, strokes: list[Stroke], character: str) -> None:
         is_small_letter = "a" <= character <= "z"

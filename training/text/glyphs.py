@@ -76,7 +76,9 @@ FORMS = {
         "~-2,13 0,10 2,0 2,6 4,8 7,4 7.5,0 8,7 11,7",
     ],
     "π": ["3,0 2,8|~7,0 7,6 9,8|0,0 10,0"],
+    # Plain forms that quick writers use more than people who copy out an alphabet do.
     "1": ["0,0 0,10"],
+    "4": ["0,0 0,5 6,5|5,0 5,10", "~0,0 1,4 5,4|6,0 4,10", "~1,0 0,4 2,5 5,3 5,0 5,4 5,10"],
 }
 
 
@@ -128,7 +130,7 @@ class GlyphBank:
                 self.by_writer[sample.writer, sample.text].append(glyph)
                 self.writers.append(sample.writer)
         for character, forms in FORMS.items():
-            count = {"1": 60, "Ω": 400}.get(character, 200)
+            count = {"1": 120, "4": 45, "Ω": 400}.get(character, 200)
             self.by_character[character] += [generated(forms[i % len(forms)], rng) for i in range(count)]
 
     def pick(self, character: str, writer: str, random: Random) -> Glyph:

@@ -102,9 +102,9 @@ class Phrases:
         decimal = (
             pick([number(), pick(digits), pick(digits), ""]) + pick(".....,") + pick([number(), pick(digits)])
         )
-        over = pick(["1", "1", number()]), number()
+        over = pick(["1", "1", number()]), pick([number(), pick(digits[2:]), f"1{pick(digits)}"])
         forms = [number(), decimal, *(form.format(*over) for form in ("{}/{}", "\\f({}|{})", "\\d({}|{})"))]
-        amount = self.random.choices(forms, [57, 26, 4, 9, 4])[0]
+        amount = self.random.choices(forms, [53, 25, 4, 12, 6])[0]
         text = amount + pick([""] * 7 + [" "]) + prefix + pick([unit] * 5 + [""])
         if self.random.random() < 0.03:
             text = pick(digits[1:]) + pick("kKMRnμ") + pick(digits[1:])

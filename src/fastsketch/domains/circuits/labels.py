@@ -50,6 +50,7 @@ SOURCES = (*INITIALS["V"], *INITIALS["I"])
 DEPENDENT = ("dependent-voltage-source", "dependent-current-source")
 
 _SUBSCRIPT = r"(?:[1-9][0-9]?|[0A-Za-z]|[A-Za-z][1-9]|(?i:in|out|eq|th|oc|sc|ref|load|[bcegds]{2}|a[bc]))?"
+_COMMON_SUBSCRIPT = re.compile(r"[1-4oLsSfabBCDE]?|[a-z]{2,}|([A-Z])\1")
 _NAME = rf"[RCLZVEIDQTMSUvirc]{_SUBSCRIPT}"
 _WHOLE = r"(?:0|[1-9][0-9]{0,5})"
 _AMOUNT = rf"{_WHOLE}/[1-9][0-9]{{0,3}}|{_WHOLE}?[.,][0-9]{{1,4}}|{_WHOLE}"
@@ -131,8 +132,9 @@ def roles(text: str) -> dict[Role, float]:
 
 def _name_roles(name: str) -> dict[Role, float]:
     usual = (0.5 if len(name) > 1 else 0.15) * (1 if name[0] in "RCLVI" else 0.5)
-    usual *= 0.3 if name[1:].isalpha() and name[0] not in "Vv" else 1
-    found = {("name", label): usual for label in INITIALS[name[0].upper()]}
+    usual *= 1 if _COMMON_SUBSCRIPT.fullmatch(name[1:]) else 0.3
+    # A source's name has to outweigh the same text as a note of a voltage or a current.
+    found = {("name", label): usual * (3 if label in SOURCES else 1) for label in INITIALS[name[0].upper()]}
     if name[0] in "Vv" and len(name) > 1:
         # A voltage named after a part is the one across it.
         found[NODE] = 1.0 if SUPPLY.fullmatch(name) else 0.0 if name[1] in "RLC" else 0.4
@@ -162,6 +164,6 @@ def _value_roles(value: re.Match[str]) -> dict[Role, float]:
         found[LOOSE] = max(found.values()) * (0.1 if name else 0.03 if unit in "VA" else 0.003)
     if unit == "V" and not prefix:
         found[NODE] = 1.0 if sign or SUPPLY.fullmatch(name) else 0.1 * usual
-    elif value[0].isdecimal() and len(amount) == 1:
+    elif value[0] in "123456789" and len(amount) == 1:
         found[NODE] = 0.02
     return found
