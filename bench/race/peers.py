@@ -33,6 +33,11 @@ def single(xy: Stroke) -> np.ndarray:
     return np.ascontiguousarray(xy[:, :2], dtype=np.float32)
 
 
+def whole(xy: Stroke) -> np.ndarray:
+    """`cv2.minAreaRect` is quicker on integers, which ink on a pixel grid allows."""
+    return xy.astype(np.int32) if (xy == xy.round()).all() else single(xy)
+
+
 def chamfer_by_table(a: Stroke, b: Stroke) -> float:
     squared = cdist(a, b, "sqeuclidean")
     return (np.sqrt(squared.min(axis=0)).sum() / len(b) + np.sqrt(squared.min(axis=1)).sum() / len(a)) / 2
@@ -62,7 +67,7 @@ def match_shapes(a: Stroke, b: Stroke) -> SimpleNamespace:
 def every_window(points: Stroke, offsets: np.ndarray) -> Arguments:
     """Cut out the windows that the sweep measures, without the points that two segments share."""
     new = np.concatenate([[True], np.diff(points, axis=0).any(axis=1)])
-    place, xy, n = new.cumsum() - 1, single(points[new]), len(offsets) - 1
+    place, xy, n = new.cumsum() - 1, whole(points[new]), len(offsets) - 1
     spans = ((a, b) for a in range(n) for b in range(a + 2, min(a + MAX_SEGMENTS + 1, n) + 1))
     return ([xy[place[offsets[a]] : place[offsets[b] - 1] + 1] for a, b in spans],)
 
@@ -80,7 +85,7 @@ PEERS = {
         Entry(
             "cv2.minAreaRect",
             cv2.minAreaRect,
-            lambda xy: (single(xy),),
+            lambda xy: (whole(xy),),
             lambda box: SimpleNamespace(area=box[1][0] * box[1][1]),
         )
     ],

@@ -47,6 +47,8 @@ def plot(heats: list[Heat], path: Path) -> None:
         for name in group[0].microseconds:
             times = [heat.microseconds[name] or float("nan") for heat in group]
             axes.loglog([heat.size for heat in group], times, "o-", label=name)
+        axes.set_xticks(list(event.counts), [f"{size:,}" for size in event.counts])
+        axes.set_xticks([], minor=True)
         axes.legend(fontsize="small")
     path.parent.mkdir(parents=True, exist_ok=True)
     page.savefig(path, dpi=110)

@@ -74,7 +74,8 @@ cdef bint arc_through(const double* xy, Py_ssize_t n, ArcFit* fit) noexcept nogi
     # From here on the unit is the points' root mean square distance from their mean.
     cdef double squares = total(suu + svv), unit = sqrt(squares / n)
     cdef double rounding = 1e-15 * (fabs(line.point.x) + fabs(line.point.y))
-    fit[0] = ArcFit(line.point, INFINITY, line.rms)
+    fit.center = line.point
+    fit.radius, fit.rms = INFINITY, line.rms
     if unit <= max(rounding, 1e-60):
         fit.radius = 0
         return True

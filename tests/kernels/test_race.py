@@ -1,11 +1,14 @@
 from pathlib import Path
 
 import pytest
+from circle_fit import hyperLSQ
 
 from bench.race import ink
 from bench.race.__main__ import main
 from bench.race.events import EVENTS
 from bench.race.timing import gives_right_answers
+from fastsketch import kernels
+from tests.kernels.shapes import arc, turned
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "race_entry.py"
 
@@ -39,3 +42,10 @@ def test_a_file_with_no_kernel_is_refused(tmp_path, capsys):
 def test_every_built_in_entry_passes_its_check(event):
     inputs = list(event.inputs(ink.generated_drawings(), 30, 3))
     assert [entry.name for entry in event.entries() if not gives_right_answers(event, entry, inputs)] == []
+
+
+@pytest.mark.parametrize("degrees", [0.05, 1, 10])
+def test_short_arcs_are_as_exact_as_the_peers(degrees):
+    arcs = [turned(arc(30, degrees, 100), angle) + 500 for angle in range(20)]
+    ours = max(abs(kernels.fit_arc(xy).radius - 100) for xy in arcs)
+    assert ours <= 1.5 * max(abs(hyperLSQ(xy)[2] - 100) for xy in arcs)  # both err by rounding alone
