@@ -1,21 +1,21 @@
 """From the groups of a diagram of shapes and arrows to its graph."""
 
+from cmath import rect
 from collections.abc import Mapping, Sequence
 from statistics import median
 
-import numpy as np
-
-from fastsketch.diagram import Connector, Geometry, Match, Problem, SymbolKind, Text, ink_id
+from fastsketch.diagram import Connector, Match, Problem, Symbol, SymbolKind, Text, ink_id
 from fastsketch.ink.strokes import Run, cut, joined
 from fastsketch.ink.trace import Trace, trace
 from fastsketch.parse import findings
-from fastsketch.parse.connectors.ends import REACH, choose_ends, followed
+from fastsketch.parse.connectors.linking import Lines, Link, link
 from fastsketch.parse.connectors.loose import connectors_among
-from fastsketch.parse.connectors.routes import polylines, route_of
-from fastsketch.parse.proximity import Span, passing, stroke_spans
+from fastsketch.parse.connectors.routes import length, polylines
+from fastsketch.parse.proximity import stroke_spans
 from fastsketch.parse.stages import LINE, WRITING, Findings, Group, Region
 
 _CLEAR_MARGIN = 0.3
+_LEAST_LOOP = 3.0
 
 
 def connect_arrows(region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind]) -> Findings:
@@ -40,68 +40,52 @@ def connect_arrows(region: Region, groups: Sequence[Group], kinds: Mapping[str, 
             owners[k] = len(groups)
         groups.append(Group(joined(runs[k] for k in members), (Match(LINE, 1.0),)))
 
-    parts: dict[int, list[list[complex]]] = {}
-    for owner, line in zip(owners, drawn, strict=False):
-        parts.setdefault(owner, []).append(line)
-    routes = {index: route_of(own) for index, own in parts.items()}
-    gaps = iter(_gaps(traced, spans, owners, [end for r in routes.values() for end in (r.line[0], r.line[-1])]))
-    chosen = {}
-    for index, route in routes.items():
-        tail, head = next(gaps), next(gaps)
-        for near in (tail, head):
-            near.pop(index, None)
-        chosen[index] = choose_ends(groups[index], route, (tail, head), shapes, learnt)
-    sources = {index: source.group for index, (_, source, _) in chosen.items()}
-    targets = {index: target.group for index, (_, _, target) in chosen.items()}
+    strokes = Lines(traced, drawn, spans, owners)
+    links = link(strokes, groups, shapes, learnt)
+    # A short line that leaves a shape and comes straight back is a slip of the pen, not a loop.
+    slips = [k for k, tie in links.items() if tie.source == tie.target is not None and length(tie.route.line) < _LEAST_LOOP]
+    spare = joined([*findings.leftover(groups), *(run for k in slips for run in links.pop(k).group.ink)])
+    ids = {k: shape.id for k, shape in shapes.items()} | {k: ink_id("c", tie.group.ink) for k, tie in links.items()}
+    connectors = tuple(_as_connector(ids[k], tie, ids, traced) for k, tie in links.items())
+    doubts = findings.label_doubts(list(shapes.values()), groups)
+    for connector, tie in zip(connectors, links.values(), strict=True):
+        if connector.source is None or connector.target is None:
+            message = f"This connector {'leads to' if connector.source else 'starts at'} no shape."
+            doubts.append(Problem("loose-end", message, connector.ink, connector.id))
+        elif learnt and (connector.score < findings.SURE or tie.margin < _CLEAR_MARGIN):
+            message = "It is not clear which shapes this connector joins."
+            doubts.append(Problem("unsure-link", message, connector.ink, connector.id))
 
-    ids = {index: shape.id for index, shape in shapes.items()} | {i: ink_id("c", groups[i].ink) for i in chosen}
-    connectors, doubts = [], findings.label_doubts(list(shapes.values()), groups)
-    for index, (route, *choices) in chosen.items():
-        source, target = (None if (end := followed(index, ends)) is None else ids.get(end) for ends in (sources, targets))
-        heads = 2 if 0 < 0.5 * route.head_ink < route.tail_ink else int(route.head_ink + route.tail_ink > 0)
-        ink, score = groups[index].ink, groups[index].ranking[0].score
-        connectors.append(Connector(ids[index], ink, source, target, tuple(map(traced.to_page, route.line)), heads, score))
-        if source is None or target is None:
-            message = f"This connector {'leads to' if source else 'starts at'} no shape."
-            doubts.append(Problem("loose-end", message, ink, ids[index]))
-        elif source == target or score < findings.SURE or (learnt and min(c.margin for c in choices) < _CLEAR_MARGIN):
-            doubts.append(Problem("unsure-link", "It is not clear which shapes this connector joins.", ink, ids[index]))
-
-    boxes = {index: shape.geometry for index, shape in shapes.items()}
     blocks: dict[int, list[Run]] = {}
     for index, group in enumerate(groups):
         if group.label == WRITING:
-            owner = _owner_of(region, group, ids, boxes, traced, spans[:count], owners, learnt)
+            owner = _owner_of(region, group, ids, shapes, strokes, learnt)
             blocks.setdefault(~index if owner is None else owner, []).extend(group.ink)
-    text = tuple(Text(ink_id("t", joined(ink)), joined(ink), ids.get(owner)) for owner, ink in blocks.items())
-    return Findings(tuple(shapes.values()), tuple(connectors), (), text, findings.leftover(groups), tuple(doubts))
+    text = tuple(Text(ink_id("t", ink), ink, ids.get(k)) for k, ink in zip(blocks, map(joined, blocks.values()), strict=True))
+    return Findings(tuple(shapes.values()), connectors, (), text, spare, tuple(doubts))
 
 
-def _gaps(traced: Trace, spans: list[Span], owners: list[int], places: list[complex]) -> list[dict[int, float]]:
-    """Return how far each place is from the groups near it."""
-    near = passing(traced, spans, places, REACH)
-    return [{owners[line]: gap for line, (gap, _) in reversed(found.items())} for found in near]
+def _as_connector(id: str, tie: Link, ids: Mapping[int, str], traced: Trace) -> Connector:
+    line, tail_ink, head_ink = tie.route
+    heads = 2 if 0 < 0.5 * head_ink < tail_ink else int(head_ink + tail_ink > 0)
+    source, target = (None if end is None else ids.get(end) for end in (tie.source, tie.target))
+    return Connector(id, tie.group.ink, source, target, tuple(map(traced.to_page, line)), heads, tie.group.ranking[0].score)
 
 
 def _owner_of(
-    region: Region,
-    block: Group,
-    ids: Mapping[int, str],
-    boxes: Mapping[int, Geometry],
-    traced: Trace,
-    lines: list[Span],
-    owners: list[int],
-    learnt: bool,
+    region: Region, block: Group, ids: Mapping[int, str], shapes: Mapping[int, Symbol], strokes: Lines, learnt: bool
 ) -> int | None:
     """Return the group that a block of writing labels: as learnt, else the shape round it or a connector near."""
     share, owner = max(((s, k) for role, k, s in block.links if role == "labels" and k in ids), default=(0, None))
     if share > 0.3:
         return owner
     center = findings.box_of(findings.points_of(region, block.ink)).center
-    for index, box in boxes.items():
-        offset = complex(center[0] - box.center[0], center[1] - box.center[1]) * np.exp(-1j * box.angle)
+    for index, shape in shapes.items():
+        box = shape.geometry
+        offset = (complex(*center) - complex(*box.center)) * rect(1, -box.angle)
         if abs(offset.real) < box.size[0] / 2 and abs(offset.imag) < box.size[1] / 2:
             return index
     if learnt:
         return owner
-    return next(iter(_gaps(traced, lines, owners, [traced.from_page(center)])[0]), None)
+    (near,) = strokes.gaps([strokes.traced.from_page(center)])
+    return min((k for k in near if k in ids and k not in shapes), key=near.__getitem__, default=None)

@@ -15,7 +15,7 @@ TOUCH = 0.12
 GAP = 0.55
 """How far a free wire end reaches, and how far it may overshoot."""
 WIDE_GAP = 0.95
-"""The same, for a pin that would otherwise be open."""
+"""The same, for a pin or a wire that would otherwise lead nowhere."""
 _MID_WIRE, _PIN_TO_PIN = 0.15, 0.12
 """What a pin adds to the distance of anything but a wire's end."""
 _MOST_RIVALS = 24
@@ -155,4 +155,10 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
     for cost, end, other in sorted(reaches):
         if cost < (2.5 * TOUCH if end in settled else GAP) and nets.join(end // 2, other):
             settled.add(end)
+    # Two ends that face each other across a wide gap are open terminals. An end that points at a wire is not.
+    for cost, end, other in sorted(reaches):
+        if GAP <= cost < WIDE_GAP and other < count and end not in settled and len(nets.symbols(end // 2)) == 1:
+            foot = wires_near[end][other][1]
+            if min(abs(foot - z) for z in ends[2 * other : 2 * other + 2]) > TOUCH and nets.find(end // 2) != nets.find(other) and nets.join(end // 2, other):
+                nets.guesses.append((end // 2, other))
     return nets
