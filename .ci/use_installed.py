@@ -23,8 +23,12 @@ command = [sys.executable, "-u", "-m", "fastsketch", "draw", "--no-browser", "--
 home = {"HOME": str(Path.cwd()), "XDG_DATA_HOME": str(Path.cwd())}
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | home) as server:
     try:
-        address = next(found[0] for line in server.stdout if (found := re.search(r"http://127\.0\.0\.1\S+", line)))
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+        address = next(
+            found[0] for line in server.stdout if (found := re.search(r"http://127\.0\.0\.1\S+", line))
+        )
+        opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+        )
         assert b"fastsketch" in opener.open(address, timeout=20).read()
     finally:
         server.terminate()

@@ -20,7 +20,9 @@ def each_point(move: Callable[[Stroke, float], Stroke]) -> Change:
 def resampled(density: float) -> Change:
     def change(stroke: Stroke, size: float) -> tuple[Stroke, np.ndarray]:
         at = np.append(np.arange(0, len(stroke) - 1, 1 / density), len(stroke) - 1)
-        return np.column_stack([np.interp(at, range(len(stroke)), c) for c in stroke.T]), at.round().astype(int)
+        return np.column_stack([np.interp(at, range(len(stroke)), c) for c in stroke.T]), at.round().astype(
+            int
+        )
 
     return change
 
@@ -56,14 +58,21 @@ def judged(sketch: Json, domain: str, change: Change) -> dict[str, tuple[int, in
         {"label": symbol.label, "ink": [(s, old[s][a], old[s][b - 1] + 1) for s, a, b in symbol.ink]}
         for symbol in fastsketch.interpret(changed, domain).symbols
     ]
-    return {"symbols": (len(scorer().match(scorer().Ink(sketch), sketch["symbols"], found)), len(sketch["symbols"]))}
+    return {
+        "symbols": (
+            len(scorer().match(scorer().Ink(sketch), sketch["symbols"], found)),
+            len(sketch["symbols"]),
+        )
+    }
 
 
 def main() -> None:
     sets = {name: load(name, "test") for name in ("circuits", "flowcharts")}
     print("| Ink | `circuits` | `flowcharts` |\n|---|---|---|")
     for title, change in CHANGES.items():
-        figures = [scorer().percentages(judged(s, name, change) for s in sets[name])["symbols"] for name in sets]
+        figures = [
+            scorer().percentages(judged(s, name, change) for s in sets[name])["symbols"] for name in sets
+        ]
         print(f"| {title} |", *(f"{figure:.1f} |" for figure in figures))
 
 

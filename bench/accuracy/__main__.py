@@ -1,7 +1,7 @@
 """Score a set, charge its errors to stages, and check the scores and doubts against the outcome.
 
-    python -m bench.accuracy circuits                                 the shipped model on the test split
-    python -m bench.accuracy circuits --folds 'fold{}.npz' --sheet failures.png     cross-validation by writer
+python -m bench.accuracy circuits                                 the shipped model on the test split
+python -m bench.accuracy circuits --folds 'fold{}.npz' --sheet failures.png     cross-validation by writer
 """
 
 import argparse
@@ -16,7 +16,15 @@ from bench.accuracy.blame import STAGES, faults
 from fastsketch.domains.domain import resolve
 from training.corpus import FOLDS, Json, fold_of, load, scorer, strokes_of
 
-_DOUBTS = ("unsure-symbol", "unsure-link", "unexplained-ink", "guessed-polarity", "loose-end", "open-pin", "shorted-part")
+_DOUBTS = (
+    "unsure-symbol",
+    "unsure-link",
+    "unexplained-ink",
+    "guessed-polarity",
+    "loose-end",
+    "open-pin",
+    "shorted-part",
+)
 
 
 def with_intervals(judged: list[Json]) -> str:
@@ -27,14 +35,18 @@ def with_intervals(judged: list[Json]) -> str:
         if counts[:, 1].sum():
             right, total = counts[rng.integers(len(counts), size=(1000, len(counts)))].sum(axis=1).T
             low, high = np.percentile(100 * right / np.maximum(total, 1), [2.5, 97.5])
-            cells.append(f"{name} {100 * counts[:, 0].sum() / counts[:, 1].sum():.1f} ({low:.1f} to {high:.1f})")
+            cells.append(
+                f"{name} {100 * counts[:, 0].sum() / counts[:, 1].sum():.1f} ({low:.1f} to {high:.1f})"
+            )
     return ", ".join(cells)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("set", choices=scorer().DOMAIN_OF)
-    parser.add_argument("--folds", help="models trained with --fold, {} for the number; scores the train split")
+    parser.add_argument(
+        "--folds", help="models trained with --fold, {} for the number; scores the train split"
+    )
     parser.add_argument("--options", type=json.loads, default={}, help="of the network method, as JSON")
     parser.add_argument("--sheet", type=Path, help="draw up to 24 failures in this picture")
     parser.add_argument("--writers", action="store_true", help="also give each writer's figures")
@@ -44,7 +56,9 @@ def main() -> None:
     models = [{"path": Path(args.folds.format(k))} if args.folds else {} for k in range(FOLDS)]
     domains = [built_in.using("network", **model, **args.options) for model in models]
     judged, failures, scores, flagged = defaultdict(list), [], [], Counter()
-    for truth in (sketch for sketch in load(args.set, "train" if args.folds else "test") if "symbols" in sketch):
+    for truth in (
+        sketch for sketch in load(args.set, "train" if args.folds else "test") if "symbols" in sketch
+    ):
         domain = domains[fold_of(truth) if args.folds else 0]
         found = fastsketch.interpret(strokes_of(truth), domain).to_dict()
         judged[truth["writer"]].append(judge.judge(truth, found))
@@ -62,12 +76,17 @@ def main() -> None:
     for writer in sorted(judged) if args.writers else ():
         print(f"{writer}: {with_intervals(judged[writer])}")
     stages = Counter(fault.stage for _, _, charged in failures for fault in charged)
-    print("errors by stage:", ", ".join(f"{stage} {stages[stage]}" for stage in STAGES if stages[stage]) or "none")
+    print(
+        "errors by stage:",
+        ", ".join(f"{stage} {stages[stage]}" for stage in STAGES if stages[stage]) or "none",
+    )
     for low, high in ((0, 0.6), (0.6, 0.85), (0.85, 0.95), (0.95, 1.01)):
         if band := [pair for pair in scores if low <= pair[0] < high]:
             print("scored {:.2f}: {:.0%} right, of {}".format(*np.mean(band, axis=0), len(band)))
     for outcome in ("wrong", "right"):
-        print(f"{outcome} diagrams with a doubt: {flagged[outcome, True]} of {flagged[outcome, True] + flagged[outcome, False]}")
+        print(
+            f"{outcome} diagrams with a doubt: {flagged[outcome, True]} of {flagged[outcome, True] + flagged[outcome, False]}"
+        )
     if args.sheet and failures:
         from bench.accuracy.sheet import save_sheet
 

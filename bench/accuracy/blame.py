@@ -45,11 +45,19 @@ def faults(truth: Json, found: Json, domain: Domain) -> list[Fault]:
     plain = [{"label": "resistor" if len(s["nets"]) < 3 else "", "oriented": False} for s in symbols]
     ours, theirs = judge.wiring(plain, nets), judge.wiring(plain, [symbol["nets"] for symbol in symbols])
     if ours == theirs:
-        ours, theirs = judge.wiring(symbols, nets), judge.wiring(symbols, [symbol["nets"] for symbol in symbols])
+        ours, theirs = (
+            judge.wiring(symbols, nets),
+            judge.wiring(symbols, [symbol["nets"] for symbol in symbols]),
+        )
         stage = "polarity"
     else:
         stage = "pins" if any(len(net) == 1 for net in ours - theirs) else "nets"
-    moved = {pin for net in ours - theirs for pin in net if any(set(net) ^ set(o) == {pin} or len(net) == 1 for o in theirs)}
+    moved = {
+        pin
+        for net in ours - theirs
+        for pin in net
+        if any(set(net) ^ set(o) == {pin} or len(net) == 1 for o in theirs)
+    }
     parts = [found["symbols"][matched[k]] for k in {k for net in ours - theirs for k, _ in net}]
     names = {net for part in parts for net in part["nets"]}
     wires = [wire for wire in found["wires"] if wire["net"] in names]
@@ -69,4 +77,8 @@ def _lost_at(truth: Json, symbol: Json, domain: Domain) -> str:
 
     if "ink" in symbol and not is_it(region.pieces_of(symbol["ink"])):
         return "segments"
-    return "selection" if any(map(is_it, candidates.propose(region.graph, model.votes(region.graph)))) else "candidates"
+    return (
+        "selection"
+        if any(map(is_it, candidates.propose(region.graph, model.votes(region.graph))))
+        else "candidates"
+    )

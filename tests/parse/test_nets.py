@@ -15,7 +15,9 @@ ACROSS, DOWN = [(-100, 0), (100, 0)], [(0, -100), (0, 100)]
 
 def nets(parts, *wires, marks=(), with_pins=True):
     strokes = [np.linspace(*part, 9) for part in parts] + [np.array(line, float) for line in (*marks, *wires)]
-    groups = [Group(((k, 0, 9),), (Match("part", 1),), pins=tuple(part) * with_pins) for k, part in enumerate(parts)]
+    groups = [
+        Group(((k, 0, 9),), (Match("part", 1),), pins=tuple(part) * with_pins) for k, part in enumerate(parts)
+    ]
     groups += [Group(((len(parts) + k, 0, len(mark)),), (Match(MARK, 1),)) for k, mark in enumerate(marks)]
     return [symbol.nets for symbol in connect_nets(Region(dict(enumerate(strokes))), groups, KINDS).symbols]
 
@@ -66,5 +68,7 @@ def test_a_part_drawn_over_a_wire_is_spliced_in():
 
 
 def test_a_real_short_is_kept():
-    (shorted,) = nets([[(-20, 0), (20, 0)]], [(20, 0), (90, 0), (90, 70)], [(90, 70), (-90, 70), (-90, 0), (-20, 0)])
+    (shorted,) = nets(
+        [[(-20, 0), (20, 0)]], [(20, 0), (90, 0), (90, 70)], [(90, 70), (-90, 70), (-90, 0), (-20, 0)]
+    )
     assert shorted[0] == shorted[1]

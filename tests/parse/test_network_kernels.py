@@ -110,4 +110,6 @@ def test_taking_runs_away_loses_no_point(cuts):
     taken = [(0, first, min(first + count, 20)) for first, count in cuts]
     left = without([(0, 0, 20)], taken)
     assert {k for _, a, b in (*left, *taken) for k in range(a, b)} == set(range(20))
-    assert not {k for _, a, b in left for k in range(a + 1, b - 1)} & {k for _, a, b in taken for k in range(a, b)}
+    assert not {k for _, a, b in left for k in range(a + 1, b - 1)} & {
+        k for _, a, b in taken for k in range(a, b)
+    }

@@ -20,7 +20,9 @@ VARIANTS = [(label, variant) for label, kind in KINDS.items() for variant in kin
 
 def meaning(strokes, domain):
     diagram = fastsketch.interpret(strokes, domain)
-    symbols = sorted(diagram.symbols, key=lambda s: (s.label, s.geometry.center[1] + 0.3 * s.geometry.center[0]))
+    symbols = sorted(
+        diagram.symbols, key=lambda s: (s.label, s.geometry.center[1] + 0.3 * s.geometry.center[0])
+    )
     index, nets = {s.id: k for k, s in enumerate(symbols)}, {}
     for k, symbol in enumerate(symbols):
         for pin, net in enumerate(symbol.nets):
@@ -61,9 +63,13 @@ def test_strokes_may_come_in_reverse_order(domain):
 @pytest.mark.parametrize(("label", "variant"), VARIANTS)
 def test_each_part_is_read_with_its_pins_at_any_turn_and_mirrored(label, variant):
     right = 0
-    for seed, (angle, mirror) in enumerate((angle, m) for angle in (0, 0.8, pi / 2, pi, 4.7) for m in (1, -1)):
+    for seed, (angle, mirror) in enumerate(
+        (angle, m) for angle in (0, 0.8, pi / 2, pi, 4.7) for m in (1, -1)
+    ):
         sheet = Sheet("circuits", seed)
-        lines, places = outline(label, Geometry((0, 0), tuple(30 * side for side in drawing(label, variant).size)), variant)
+        lines, places = outline(
+            label, Geometry((0, 0), tuple(30 * side for side in drawing(label, variant).size)), variant
+        )
         sheet.strokes, pins = HAND.draw(lines, sheet.rng), np.array(places)
         for pin in pins:
             outward = np.sign(pin) * (abs(pin) == abs(pin).max() if label != "op-amp" else (1, 0))
@@ -76,7 +82,9 @@ def test_each_part_is_read_with_its_pins_at_any_turn_and_mirrored(label, variant
     assert right >= 9
 
 
-@pytest.mark.parametrize("label", ["process", "decision", "data", "terminator", "document", "database", "subprocess"])
+@pytest.mark.parametrize(
+    "label", ["process", "decision", "data", "terminator", "document", "database", "subprocess"]
+)
 def test_a_lone_shape_is_classified(label):
     sheet = Sheet("flowcharts")
     sheet.shape(label, (0, 0), (100, 110) if label == "database" else (180, 80))
@@ -109,7 +117,11 @@ def test_every_point_of_any_ink_is_accounted_for(domain, strokes):
 
 @pytest.mark.parametrize(
     ("strokes", "cause"),
-    [([[[0, 0], [np.nan, 1]]], "stroke 0, point 1 is NaN"), ([[[0, 0]], [1, 2]], "stroke 1 has shape"), ("ink", "not str")],
+    [
+        ([[[0, 0], [np.nan, 1]]], "stroke 0, point 1 is NaN"),
+        ([[[0, 0]], [1, 2]], "stroke 1 has shape"),
+        ("ink", "not str"),
+    ],
 )
 def test_bad_ink_is_refused_with_its_cause(strokes, cause):
     with pytest.raises(fastsketch.InkError, match=cause):

@@ -1,8 +1,8 @@
 """Train a domain's graph network and shape scorer: first on generated ink, then with real ink as well.
 
-    python -m training.diagrams circuits                     rebuild the shipped model
-    python -m training.diagrams circuits --real-steps 0 -o base.npz      generated and openly licensed ink alone
-    python -m training.diagrams circuits --start base.npz --fold 0 -o fold0.npz      hold some writers out
+python -m training.diagrams circuits                     rebuild the shipped model
+python -m training.diagrams circuits --real-steps 0 -o base.npz      generated and openly licensed ink alone
+python -m training.diagrams circuits --start base.npz --fold 0 -o fold0.npz      hold some writers out
 """
 
 import argparse
@@ -23,7 +23,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("domain", choices=["circuits", "flowcharts"])
     parser.add_argument("-o", "--output", type=Path, help="default: the model in the package")
-    parser.add_argument("--start", type=Path, help="go on from this model, with no steps on generated ink alone")
+    parser.add_argument(
+        "--start", type=Path, help="go on from this model, with no steps on generated ink alone"
+    )
     parser.add_argument("--generated-steps", type=int)
     parser.add_argument("--real-steps", type=int)
     parser.add_argument("--fold", type=int, choices=range(FOLDS), help="leave out the writers of this fold")
@@ -39,11 +41,20 @@ def main() -> None:
         network.load(np.load(args.start))
     generated = args.generated_steps or (0 if args.start else recipe.STEPS[0])
     real = recipe.STEPS[1] if args.real_steps is None else args.real_steps
-    sketches = [s for name in recipe.SETS for s in load(name, "train") if "symbols" in s and fold_of(s) != args.fold]
+    sketches = [
+        s for name in recipe.SETS for s in load(name, "train") if "symbols" in s and fold_of(s) != args.fold
+    ]
     for phase, (steps, ink, rate) in enumerate(((generated, [], 0.004), (real, sketches, 0.002))):
         if steps:
             dice = Dice(2 * args.seed + phase)
-            train(network, recipe.source(dice, ink), dice, steps, rate, lambda: np.savez(output, **network.arrays()))
+            train(
+                network,
+                recipe.source(dice, ink),
+                dice,
+                steps,
+                rate,
+                lambda: np.savez(output, **network.arrays()),
+            )
 
 
 main()

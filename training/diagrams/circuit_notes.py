@@ -27,7 +27,9 @@ def annotate(drawing: Drawing, dice: Dice, hand: Hand, labels: Sequence[Block], 
             reach = clear + dice.uniform(0.03, 0.35) + (size.real if way.real else size.imag) / 2
             at = near + way * reach + dice.scatter(0.15)
             offset = taken - at
-            if not ((abs(offset.real) < 0.47 * size.real) & (abs(offset.imag) < 0.47 * size.imag + 0.05)).any():
+            if not (
+                (abs(offset.real) < 0.47 * size.real) & (abs(offset.imag) < 0.47 * size.imag + 0.05)
+            ).any():
                 strokes = [stroke + (at - center) for stroke in strokes]
                 taken = np.concatenate([taken, *strokes])
                 return put(strokes, owner, after)
@@ -35,7 +37,9 @@ def annotate(drawing: Drawing, dice: Dice, hand: Hand, labels: Sequence[Block], 
 
     def write(near: complex, clear: float, after: float = 1e6) -> None:
         scale = height * dice.factor(0.15)
-        put_beside([s * scale for s in dice.choice(labels)], near, clear, drawing.item(Item((WRITING,))), after)
+        put_beside(
+            [s * scale for s in dice.choice(labels)], near, clear, drawing.item(Item((WRITING,))), after
+        )
 
     def by_hand(lines: list[Path]) -> list[Path]:
         return [traced(hand, dice, line) for line in lines]
@@ -73,7 +77,9 @@ def annotate(drawing: Drawing, dice: Dice, hand: Hand, labels: Sequence[Block], 
         if style < 0.15:
             put(by_hand(arrowhead(dice, at, heading * dice.sign(), dice.uniform(0.15, 0.35))), mark)
         elif style < 0.45:
-            put_beside(arrow(path(0, heading / abs(heading) * dice.sign() * dice.uniform(0.5, 1.3))), at, 0.05, mark)
+            put_beside(
+                arrow(path(0, heading / abs(heading) * dice.sign() * dice.uniform(0.5, 1.3))), at, 0.05, mark
+            )
         elif style < 0.55:
             polarity(at, at + 1j * dice.uniform(1, 2.5))
         write(at, 0.1)

@@ -33,7 +33,7 @@ class _Circuit:
         self.late: list[Bit] = []
         self.sizes = {label: dice.factor(0.2) for label in STYLES}
         self.real_share = dice.choice((0.2, 0.6, 0.9))
-        self.gap = dice.choice((0.02, 0.04, 0.09))
+        self.gap = dice.choice((0.02, 0.04, 0.04, 0.08, 0.13))
         self.fussing = dice.choice((0.005, 0.02, 0.1))
         """The chance of going over a line again."""
 
@@ -47,7 +47,11 @@ class _Circuit:
             part = part._replace(lines=[traced(self.hand, dice, line) for line in part.lines])
         lines = []
         for line in part.lines:
-            passes = [line, *(line[:: (-1) ** k] + dice.scatter(0.025) for k in range(1, dice.randint(2, 4)))] if dice.chance(self.fussing / 2) else [line]
+            passes = (
+                [line, *(line[:: (-1) ** k] + dice.scatter(0.025) for k in range(1, dice.randint(2, 4)))]
+                if dice.chance(self.fussing / 2)
+                else [line]
+            )
             lines += passes if dice.chance(0.5) else [np.concatenate(passes)]
         part = part._replace(lines=lines)
         scale = min(self.sizes[label] * dice.factor(0.17), room) * np.exp(1j * dice.gauss(0, 0.06))
@@ -65,10 +69,17 @@ class _Circuit:
 
     def run_wire(self, *points: complex) -> None:
         if abs(points[-1] - points[0]) > 0.1:
-            line = path(points[0] + self.dice.scatter(self.gap), *points[1:-1], points[-1] + self.dice.scatter(self.gap))
+            line = path(
+                points[0] + self.dice.scatter(self.gap),
+                *points[1:-1],
+                points[-1] + self.dice.scatter(self.gap),
+            )
             if self.dice.chance(self.fussing):
                 back = (line[-2] - line[-1]) / (abs(line[-2] - line[-1]) or 1) * self.dice.uniform(0.15, 0.6)
-                again = [line[-1] + back * (k % 2 == 0) + self.dice.scatter(0.04) for k in range(self.dice.randint(1, 4))]
+                again = [
+                    line[-1] + back * (k % 2 == 0) + self.dice.scatter(0.04)
+                    for k in range(self.dice.randint(1, 4))
+                ]
                 line = path(*line, *again)
             self.bits.append((traced(self.hand, self.dice, line, 1.5), self.wire))
 
@@ -116,7 +127,9 @@ class _Circuit:
         radius = dice.uniform(0.06, 0.2)
         ring = [arc(end + radius * direction, radius, dice.uniform(0, 7), dice.sign() * dice.uniform(1, 1.3))]
         rail = [end + direction * path(-0.3j, 0.3j, -0.25j + 0.03)[: dice.choice((2, 2, 3))]]
-        lines = dice.choices([ring, arrowhead(dice, end, direction, dice.uniform(0.2, 0.5)), rail, []], [5, 2, 1, 3])[0]
+        lines = dice.choices(
+            [ring, arrowhead(dice, end, direction, dice.uniform(0.2, 0.5)), rail, []], [5, 2, 1, 3]
+        )[0]
         self.bits += [(traced(self.hand, dice, line), self.mark) for line in lines]
 
     def dot(self, at: complex) -> None:
@@ -125,9 +138,13 @@ class _Circuit:
         spiral *= np.linspace(1, self.dice.uniform(0.2, 1), len(spiral))
         if self.dice.chance(0.3):
             passes = np.linspace(-1, 1, self.dice.randint(4, 14))
-            shading = passes * self.dice.uniform(0.02, 0.1) + 1j * (-1) ** np.arange(len(passes)) * self.dice.uniform(0.05, 0.16)
+            shading = passes * self.dice.uniform(0.02, 0.1) + 1j * (-1) ** np.arange(
+                len(passes)
+            ) * self.dice.uniform(0.05, 0.16)
             spiral = traced(self.hand, self.dice, shading * self.dice.choice(DIRECTIONS))
-        (self.late if self.dice.chance(0.5) else self.bits).append((at + spiral + self.dice.scatter(0.03), self.wire))
+        (self.late if self.dice.chance(0.5) else self.bits).append(
+            (at + spiral + self.dice.scatter(0.03), self.wire)
+        )
 
     def crossing(self, start: complex, over: complex) -> None:
         """Draw a wire that passes over another, with or without a hop."""
@@ -138,9 +155,14 @@ class _Circuit:
 
     def lay_out(self, spacing: float) -> None:
         dice = self.dice
-        columns, rows = dice.choice(((1, 1), (2, 1), (2, 2), (2, 2), (3, 2), (3, 2), (3, 2), (4, 2), (2, 3), (3, 3)))
+        columns, rows = dice.choice(
+            ((1, 1), (2, 1), (2, 2), (2, 2), (3, 2), (3, 2), (3, 2), (4, 2), (2, 3), (3, 3))
+        )
         xs, ys = (np.cumsum([spacing * dice.factor(0.25) for _ in range(count)]) for count in (columns, rows))
-        nodes = {complex(c, r): complex(xs[c], ys[r]) + dice.scatter(0.08) for c, r in product(range(columns), range(rows))}
+        nodes = {
+            complex(c, r): complex(xs[c], ys[r]) + dice.scatter(0.08)
+            for c, r in product(range(columns), range(rows))
+        }
         ports = {(node, d): at for node, at in nodes.items() for d in DIRECTIONS}
         waiting: dict[complex, tuple[list[Bit], list[Path]]] = {}
         needed, three_pin_share = set(), dice.choice((0, 0.1, 0.3))
@@ -158,7 +180,11 @@ class _Circuit:
                 ports.update({(node, d): port for d, port in ways.items()})
                 needed.update((node, d) for d in ways)
                 waiting[node] = bits, [path(pin, pin + lead * turn) for pin in (upper, lower)]
-        busy, dots, stubs = dice.uniform(0.35, 0.8), dice.choice((0, 0, 0.3, 0.9)), dice.choice((0.04, 0.1, 0.2))
+        busy, dots, stubs = (
+            dice.uniform(0.35, 0.8),
+            dice.choice((0, 0, 0.3, 0.9)),
+            dice.choice((0.04, 0.1, 0.2)),
+        )
         stack = [dice.choice(list(nodes))]
         while ports:
             node = stack[-1] if stack else next(iter(ports))[0]
@@ -177,11 +203,16 @@ class _Circuit:
             start, end = ports.pop((node, way)), ports.pop((node + way, -way), None)
             is_needed = (node, way) in needed or (node + way, -way) in needed
             if end is not None and (is_needed or dice.chance(0.92)):
-                parts = dice.chance(busy * (0.3 if way.real and node.imag == rows - 1 > 0 else 1)) * dice.choice((1, 1, 1, 1, 2))
+                parts = dice.chance(
+                    busy * (0.3 if way.real and node.imag == rows - 1 > 0 else 1)
+                ) * dice.choice((1, 1, 1, 1, 2))
                 self.branch(start, end, parts)
                 stack.append(node + way)
                 if not parts and dice.chance(0.25):
-                    middle, side = start + (end - start) * dice.uniform(0.3, 0.7), 1j if way.real else way * 1j * dice.sign()
+                    middle, side = (
+                        start + (end - start) * dice.uniform(0.3, 0.7),
+                        1j if way.real else way * 1j * dice.sign(),
+                    )
                     if dice.chance(0.3):
                         self.crossing(middle - side * dice.uniform(0.6, 1.5), middle)
                     elif node + side not in nodes:
@@ -210,13 +241,25 @@ class _Circuit:
         if dice.chance(0.1):
             wires_first = dice.chance(0.3)
             bits.sort(key=lambda bit: (bit[1] == self.wire) != wires_first)
-        through_corners, into_parts, hasty = dice.random() ** 0.6, dice.choice((0, 0.4, 0.8, 0.97)), dice.choice((0, 0, 0.15))
+        through_corners, into_parts, hasty = (
+            dice.random() ** 0.6,
+            dice.choice((0, 0.4, 0.8, 0.97)),
+            dice.choice((0, 0, 0.15)),
+        )
         previous = -1
         for line, owner in bits:
             gap = abs(line[0] - drawing.strokes[-1][-1]) if drawing.strokes else 9
-            keep_down = through_corners if owner == previous == self.wire else into_parts if owner != previous else 0.15
+            keep_down = (
+                through_corners
+                if owner == previous == self.wire
+                else into_parts
+                if owner != previous
+                else 0.15
+            )
             if gap < 0.27 and dice.chance(keep_down):
-                drawing.extend_last(line + (drawing.strokes[-1][-1] - line[0]) * np.linspace(1, 0, len(line)), owner)
+                drawing.extend_last(
+                    line + (drawing.strokes[-1][-1] - line[0]) * np.linspace(1, 0, len(line)), owner
+                )
             elif gap < 0.7 and dice.chance(hasty):
                 drawing.extend_last(line, owner)
             else:
@@ -231,13 +274,17 @@ def generate(dice: Dice, real_parts: Mapping[str, Sequence[Part]], labels: Seque
     """Return one circuit, with some of its parts transplanted from `real_parts` and writing from `labels`."""
     circuit, notes = _Circuit(dice, real_parts), bool(labels) and dice.chance(0.38)
     if dice.chance(0.94):
-        circuit.lay_out(dice.uniform(2.3, 4.5) if notes else dice.uniform(1.6, 4.8))
+        circuit.lay_out(
+            dice.uniform(2.3, 4.5) if notes else dice.uniform(1.6, 4.8) * dice.choice((1, 1, 1, 1.7))
+        )
     if not circuit.bits:
         circuit.lone_part()
     drawing = circuit.strokes()
     if notes:
         annotate(drawing, dice, circuit.hand, labels, circuit.wire, circuit.mark)
     elif dice.chance(0.1):
-        drawing.add([dice.choice(drawing.strokes)[:1] + dice.scatter(0.7) + path(0, dice.scatter(0.03))], circuit.mark)
+        drawing.add(
+            [dice.choice(drawing.strokes)[:1] + dice.scatter(0.7) + path(0, dice.scatter(0.03))], circuit.mark
+        )
     turn = np.exp(1j * dice.uniform(0, 7)) if not notes and dice.chance(0.15) else 1
     return disturbed(drawing, dice, turn)

@@ -56,8 +56,16 @@ def resistor(dice: Dice) -> Part:
         half = 1j * dice.choice((dice.uniform(0.14, 0.36),) * 3 + (dice.uniform(0.3, 0.8),))
         lines = _outline(dice, -0.55 - half, 0.55 - half, 0.55 + half, -0.55 + half)
         return Part("resistor/box", lines, (-0.55, 0.55), False)
-    peaks, height, lean = dice.choice((3, 4, 4, 5, 5, 6, 6, 6, 7, 8, 9, 11)), dice.uniform(0.13, 0.42), dice.gauss(0, 0.3)
-    lift, fade, half = dice.choice((0, 0, dice.uniform(-0.9, 0.9))), dice.gauss(0, 0.25), dice.uniform(0.35, 0.65)
+    peaks, height, lean = (
+        dice.choice((3, 4, 4, 5, 5, 6, 6, 6, 7, 8, 9, 11)),
+        dice.uniform(0.13, 0.42),
+        dice.gauss(0, 0.3),
+    )
+    lift, fade, half = (
+        dice.choice((0, 0, dice.uniform(-0.9, 0.9))),
+        dice.gauss(0, 0.25),
+        dice.uniform(0.35, 0.65),
+    )
     x = np.linspace(-half, half, 2 * peaks + 1)[1::2] + dice.arrays.normal(0, 0.12 / peaks, peaks)
     y = height * ((-1.0) ** np.arange(peaks) * dice.arrays.lognormal(0, 0.17, peaks) * (1 + fade * x) + lift)
     line = path(-half, *(x + lean * y + 1j * y), half)
@@ -65,12 +73,20 @@ def resistor(dice: Dice) -> Part:
         rounding = dice.uniform(0.08, 0.25)
         for _ in range(2):
             step = np.diff(line)
-            line = path(line[0], *np.column_stack([line[:-1] + rounding * step, line[1:] - rounding * step]).flat, line[-1])
+            line = path(
+                line[0],
+                *np.column_stack([line[:-1] + rounding * step, line[1:] - rounding * step]).flat,
+                line[-1],
+            )
     return Part("resistor/zigzag", [line], (-half, half), False)
 
 
 def inductor(dice: Dice) -> Part:
-    turns, height, half = dice.choice((2, 3, 3, 3, 4, 4, 5, 6)), dice.uniform(0.2, 0.5), dice.uniform(0.45, 0.7)
+    turns, height, half = (
+        dice.choice((2, 3, 3, 3, 4, 4, 5, 6)),
+        dice.uniform(0.2, 0.5),
+        dice.uniform(0.45, 0.7),
+    )
     if dice.chance(0.5):
         t = np.linspace(0, turns, 10 * turns + 1)
         x, y = t // 1 + (1 - np.cos(np.pi * (t % 1))) / 2, abs(np.sin(np.pi * t)) * 0.8
@@ -86,7 +102,9 @@ def inductor(dice: Dice) -> Part:
 def capacitor(dice: Dice) -> Part:
     gap, height = dice.uniform(0.07, 0.22), dice.uniform(0.55, 1.1)
     bow = dice.uniform(0.05, 0.2) * dice.chance(0.25)
-    return Part("capacitor", [_bar(-gap, height), _bar(gap, height * dice.factor(0.09), bow)], (-gap, gap), False)
+    return Part(
+        "capacitor", [_bar(-gap, height), _bar(gap, height * dice.factor(0.09), bow)], (-gap, gap), False
+    )
 
 
 def battery(dice: Dice) -> Part:
@@ -121,7 +139,9 @@ def diode(dice: Dice) -> Part:
         shares = np.linspace(0, 0.95, dice.randint(6, 20))
         sides = (-1.0) ** np.arange(len(shares))
         across = half * (2 * shares - 1) + 1j * (1 - shares) * height * sides
-        along = np.where(sides > 0, -half, half * (1 - 2 * abs(2 * shares - 1))) + 1j * height * (2 * shares - 1)
+        along = np.where(sides > 0, -half, half * (1 - 2 * abs(2 * shares - 1))) + 1j * height * (
+            2 * shares - 1
+        )
         lines.append(dice.choice((across, along)))
     bar = _bar(half + dice.gauss(0.01, 0.03), 2 * height * dice.factor(0.2))
     if dice.chance(0.1):
@@ -131,11 +151,17 @@ def diode(dice: Dice) -> Part:
 
 def switch(dice: Dice) -> Part:
     closed = dice.chance(0.15)
-    tip = -0.45 + dice.uniform(0.8, 1.05) * np.exp(-1j * (dice.uniform(0.05, 0.13) if closed else dice.uniform(0.3, 0.8)))
+    tip = -0.45 + dice.uniform(0.8, 1.05) * np.exp(
+        -1j * (dice.uniform(0.05, 0.13) if closed else dice.uniform(0.3, 0.8))
+    )
     lines = [path(-0.45, tip)]
     if closed or dice.chance(0.6):
         radius = dice.uniform(0.04, 0.1)
-        lines = [arc(-0.45, radius, 0, dice.choice((1, 2))), *lines, arc(0.45, radius, 0, dice.choice((1, 2)))]
+        lines = [
+            arc(-0.45, radius, 0, dice.choice((1, 2))),
+            *lines,
+            arc(0.45, radius, 0, dice.choice((1, 2))),
+        ]
     if not closed and dice.chance(0.35):
         swing = arc(-0.45, dice.uniform(0.45, 0.7), -1.2, 0.24)[:: dice.sign()]
         lines += [swing, *arrowhead(dice, swing[-1], swing[-1] - swing[-2], 0.16)]
@@ -152,9 +178,15 @@ def _source(dice: Dice, name: str, inside: list[Path], oriented: bool = True) ->
 
 def voltage_source(dice: Dice, name: str = "voltage-source") -> Part:
     if dice.chance(0.6):
-        return _source(dice, name, _signs(dice, -dice.uniform(0.13, 0.27), dice.uniform(0.13, 0.3), dice.uniform(0.08, 0.17)))
+        return _source(
+            dice,
+            name,
+            _signs(dice, -dice.uniform(0.13, 0.27), dice.uniform(0.13, 0.3), dice.uniform(0.08, 0.17)),
+        )
     aside, along = 1j * dice.uniform(0.3, 0.85), dice.uniform(0.55, 0.95)
-    signs = _signs(dice, aside - along + dice.scatter(0.07), aside + along + dice.scatter(0.1), dice.uniform(0.12, 0.26))
+    signs = _signs(
+        dice, aside - along + dice.scatter(0.07), aside + along + dice.scatter(0.1), dice.uniform(0.12, 0.26)
+    )
     return _source(dice, name, [s for s in signs if s.real.mean() < 0 or dice.chance(0.88)])
 
 
@@ -164,7 +196,9 @@ def current_source(dice: Dice, name: str = "current-source") -> Part:
 
 def ac_source(dice: Dice) -> Part:
     t = np.linspace(-1, 1, 19)
-    wave = dice.uniform(0.2, 0.38) * t + 1j * dice.uniform(0.06, 0.24) * np.sin(np.pi * t * dice.uniform(0.8, 1.35))
+    wave = dice.uniform(0.2, 0.38) * t + 1j * dice.uniform(0.06, 0.24) * np.sin(
+        np.pi * t * dice.uniform(0.8, 1.35)
+    )
     return _source(dice, "ac-source", [wave * dice.choice((1, 1j, 1j)) + dice.scatter(0.04)], False)
 
 
@@ -185,21 +219,34 @@ def bjt(dice: Dice) -> Part:
 
 def fet(dice: Dice) -> Part:
     height, reach, inward = dice.uniform(0.35, 0.65), dice.uniform(0.3, 0.65), dice.chance(0.7)
-    root, rise, size = 1j * height * dice.uniform(0.45, 1), 1j * dice.choice((0, dice.uniform(0.1, 0.4))), dice.uniform(0.15, 0.33)
-    drain, source = (path(s * root, s * root + reach, s * (root + rise) + reach)[: 2 + bool(rise)] for s in (-1, 1))
+    root, rise, size = (
+        1j * height * dice.uniform(0.45, 1),
+        1j * dice.choice((0, dice.uniform(0.1, 0.4))),
+        dice.uniform(0.15, 0.33),
+    )
+    drain, source = (
+        path(s * root, s * root + reach, s * (root + rise) + reach)[: 2 + bool(rise)] for s in (-1, 1)
+    )
     lines, pins = [_bar(0, 2 * height), drain[:: dice.sign()], source], (drain[-1], source[-1])
     if dice.chance(0.1):
         lines = [np.concatenate([drain[::-1], source])]
     if dice.chance(0.6):
         gate = root * dice.choice((0, 0, dice.random()))
-        lines += arrowhead(dice, gate - (dice.uniform(0, 0.12) if inward else size + 0.15), 1 if inward else -1, size)
-        return Part("fet/n-jfet" if inward else "fet/p-jfet", _maybe_ringed(dice, lines, 0.1), (*pins, gate), False)
+        lines += arrowhead(
+            dice, gate - (dice.uniform(0, 0.12) if inward else size + 0.15), 1 if inward else -1, size
+        )
+        return Part(
+            "fet/n-jfet" if inward else "fet/p-jfet", _maybe_ringed(dice, lines, 0.1), (*pins, gate), False
+        )
     gap, style = dice.uniform(0.1, 0.24), dice.random()
     lines.insert(dice.choice((0, 1)), _bar(-gap, 2 * height * dice.uniform(0.55, 1)))
     if style < 0.35:
         lines += arrowhead(dice, root + (0.9 * reach if inward else 0.05), 1 if inward else -1, 0.7 * size)
     elif style < 0.7:
-        lines += [path(0, reach, root + reach), *arrowhead(dice, 0.03 if inward else 0.85 * reach, -1 if inward else 1, 0.7 * size)]
+        lines += [
+            path(0, reach, root + reach),
+            *arrowhead(dice, 0.03 if inward else 0.85 * reach, -1 if inward else 1, 0.7 * size),
+        ]
     elif not inward:
         lines.append(arc(-gap - 0.1, 0.09))
     name = "fet/n-mosfet" if inward else "fet/p-mosfet"

@@ -14,7 +14,10 @@ from training.diagrams.circuit_pages import generate
 from training.diagrams.drawing import Dice, Drawing, bounds, disturbed
 from training.diagrams.real_circuits import labelled, parts_of
 
-CLASSES = [*BACKGROUND, *(name for k in KINDS.values() for name in [f"{k.label}/{v}" for v in k.variants] or [k.label])]
+CLASSES = [
+    *BACKGROUND,
+    *(name for k in KINDS.values() for name in [f"{k.label}/{v}" for v in k.variants] or [k.label]),
+]
 SEGMENTS = True
 SETS = ("circuits", "circuit-parts", "class-notes")
 STEPS = (14000, 14000)
@@ -26,10 +29,20 @@ def _rejoined(drawing: Drawing, dice: Dice) -> Drawing:
     result, lifts, joins = Drawing(items=drawing.items), dice.choice((0, 0, 0.5)), dice.choice((0, 0, 0.6))
     touch = 0.2 * np.median([abs(stroke[-1] - stroke[0]) for stroke in drawing.strokes])
     for stroke, owners in zip(drawing.strokes, drawing.owners, strict=True):
-        cuts = [0, *(k + 1 for k in np.flatnonzero(owners[1:] != owners[:-1]) if dice.chance(lifts)), len(stroke)]
+        cuts = [
+            0,
+            *(k + 1 for k in np.flatnonzero(owners[1:] != owners[:-1]) if dice.chance(lifts)),
+            len(stroke),
+        ]
         for first, past in zip(cuts, cuts[1:], strict=False):
             is_drawing = WRITING not in drawing.items[owners[0]].classes
-            if not first and is_drawing and result.strokes and abs(result.strokes[-1][-1] - stroke[0]) < touch and dice.chance(joins):
+            if (
+                not first
+                and is_drawing
+                and result.strokes
+                and abs(result.strokes[-1][-1] - stroke[0]) < touch
+                and dice.chance(joins)
+            ):
                 result.extend_last(stroke[:past], owners[:past])
             else:
                 result.add([stroke[first:past]], owners[first:past])
@@ -43,10 +56,14 @@ def source(dice: Dice, sketches: Sequence[Json]) -> Callable[[Dice], Drawing]:
         for part in parts_of(drawing):
             parts[part.name].append(part)
         for index, item in enumerate(drawing.items):
-            ink = [stroke for stroke, own in zip(drawing.strokes, drawing.owners, strict=True) if own[0] == index]
+            ink = [
+                stroke for stroke, own in zip(drawing.strokes, drawing.owners, strict=True) if own[0] == index
+            ]
             if item.classes == (WRITING,) and ink and bounds(ink)[1].real < 6 * bounds(ink)[1].imag:
                 labels.append(writing.fitted(ink, 1.2))
-    weights = np.cumsum([len(drawing.strokes) ** 0.5 * (1 if len(drawing.items) > 4 else 0.5) for drawing in real]).tolist()
+    weights = np.cumsum(
+        [len(drawing.strokes) ** 0.5 * (1 if len(drawing.items) > 4 else 0.5) for drawing in real]
+    ).tolist()
 
     def draw(dice: Dice) -> Drawing:
         if not real or dice.chance(0.78):

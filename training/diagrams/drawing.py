@@ -88,7 +88,9 @@ def path(*points: complex) -> Path:
 
 
 def arc(center: complex, radius: float, start: float = 0.0, turns: float = 1.0) -> Path:
-    return center + radius * np.exp(1j * (start + np.linspace(0, 2 * np.pi * turns, 6 + int(20 * abs(turns)))))
+    return center + radius * np.exp(
+        1j * (start + np.linspace(0, 2 * np.pi * turns, 6 + int(20 * abs(turns))))
+    )
 
 
 def bounds(strokes: Sequence[Path]) -> tuple[complex, complex]:
@@ -120,7 +122,9 @@ def arrowhead(dice: Dice, tip: complex, heading: complex, size: float) -> list[P
     return dice.choices(styles, [8, 1.5, 1.5, 2, 3, 1])[0]
 
 
-def disturbed(drawing: Drawing, dice: Dice, turn: complex = 1, mirror: bool = False, warp: float = 1.0) -> Drawing:
+def disturbed(
+    drawing: Drawing, dice: Dice, turn: complex = 1, mirror: bool = False, warp: float = 1.0
+) -> Drawing:
     """Return the drawing as another person might have made it, on another device, and perhaps not finished."""
     order = list(range(len(drawing.strokes)))
     if dice.chance(0.12):
@@ -139,7 +143,10 @@ def disturbed(drawing: Drawing, dice: Dice, turn: complex = 1, mirror: bool = Fa
     starts, points = counts.cumsum() - counts, np.concatenate(source.strokes)
     reach = np.maximum.reduceat(abs(points - points[starts].repeat(counts)), starts)
     size = float(np.median(reach)) or 1.0
-    skew, waves = dice.scatter(0.045 * warp), [(dice.scatter(0.5 / size), dice.uniform(0, 7)) for _ in range(3)]
+    skew, waves = (
+        dice.scatter(0.045 * warp),
+        [(dice.scatter(0.5 / size), dice.uniform(0, 7)) for _ in range(3)],
+    )
     pushes = [dice.scatter(0.05 * warp * size) for _ in waves]
     turn *= np.exp(1j * dice.gauss(0, 0.035 * warp))
 
@@ -157,13 +164,15 @@ def disturbed(drawing: Drawing, dice: Dice, turn: complex = 1, mirror: bool = Fa
     items = [replace(i, pins=tuple(next(pins) for _ in i.pins)) if i.pins else i for i in source.items]
     result = Drawing(items=items)
     backward, hooks, sparse = dice.choice((0.02, 0.1, 0.4)), dice.choice((0, 0, 0.1, 0.6)), dice.chance(0.1)
-    for start, count, own, far in zip(starts.tolist(), counts.tolist(), source.owners, reach.tolist(), strict=True):
+    for start, count, own, far in zip(
+        starts.tolist(), counts.tolist(), source.owners, reach.tolist(), strict=True
+    ):
         stroke = points[start : start + count]
         if sparse and count > 8:
             kept = [*range(0, count - 1, 2), count - 1]
             stroke, own = stroke[kept], own[kept]
         if dice.chance(hooks):
-            before, after = (dice.scatter(min(0.04 * far, 0.1 * size)) for _ in range(2))
+            before, after = (dice.scatter(min(0.04 * far, 0.14 * size)) for _ in range(2))
             stroke = np.concatenate([[stroke[0] + before], stroke, [stroke[-1] + after]])
             own = np.concatenate([own[:1], own, own[-1:]])
         step = -1 if dice.chance(backward) else 1

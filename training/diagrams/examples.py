@@ -38,7 +38,9 @@ def example(drawing: Drawing, classes: list[str], segments: bool) -> Example:
     owner = np.sort(np.concatenate(drawing.owners)[starts[graph.stroke, None] + probes], axis=1)[:, 2]
 
     items, labels = drawing.items, [name.split("/")[0] for name in classes]
-    allowed = np.array([[a in i.classes or b in i.classes for a, b in zip(classes, labels, strict=True)] for i in items])
+    allowed = np.array(
+        [[a in i.classes or b in i.classes for a, b in zip(classes, labels, strict=True)] for i in items]
+    )
     whole, source, target, labelled = np.array([(i.whole, i.source, i.target, i.owner) for i in items]).T
     ours, theirs = owner[:, None], owner[graph.neighbours]
     roles = [
@@ -49,13 +51,20 @@ def example(drawing: Drawing, classes: list[str], segments: bool) -> Example:
         (target[ours] == target[theirs]) & (target[ours] >= 0) & (ours != theirs),
         labelled[ours] == theirs,
     ]
-    places = (np.array([(*i.pins, 0, 0, 0)[:3] for i in items], complex) - complex(*traced.origin)) / traced.unit
+    places = (
+        np.array([(*i.pins, 0, 0, 0)[:3] for i in items], complex) - complex(*traced.origin)
+    ) / traced.unit
     places = np.where(abs(places) < 1e4, places, 0)
     frames = graph.frames.view(np.complex64)
     pins = ((places[owner] - frames[:, :1]) * frames[:, 1:2].conj()).astype(np.complex64)
     known = np.array([(len(i.pins) > 0, len(i.pins) > 2, i.oriented) for i in items], np.float32)
     return Example(
-        graph, owner, allowed[owner], np.stack(roles, axis=-1), pins.view(np.float32).reshape(-1, 3, 2), known[owner]
+        graph,
+        owner,
+        allowed[owner],
+        np.stack(roles, axis=-1),
+        pins.view(np.float32).reshape(-1, 3, 2),
+        known[owner],
     )
 
 

@@ -23,13 +23,20 @@ def _corrections(dice: Dice, label: str, center: complex, size: complex) -> tupl
 
 def edited(drawing: Drawing, dice: Dice, material: Material) -> Drawing:
     """Return the drawing with some shapes redrawn or edited, and perhaps without its writing."""
-    hand, editing, swapping = Hand.random(dice.arrays), dice.choice((0, 0, 0, 0.35)), dice.choice((0, 0, 0.1, 0.3))
+    hand, editing, swapping = (
+        Hand.random(dice.arrays),
+        dice.choice((0, 0, 0, 0.35)),
+        dice.choice((0, 0, 0.1, 0.3)),
+    )
     owners = [own[0] for own in drawing.owners]
     unwritten = dice.chance(0.5 if editing else 0.12)
     result, edits = Drawing(items=list(drawing.items)), Drawing()
     swaps: dict[int, list[Path]] = {}
     for index, item in enumerate(drawing.items):
-        label, ink = item.classes[0], [s for s, owner in zip(drawing.strokes, owners, strict=True) if owner == index]
+        label, ink = (
+            item.classes[0],
+            [s for s, owner in zip(drawing.strokes, owners, strict=True) if owner == index],
+        )
         if label not in SHARES or label == "connection" or not ink:
             continue
         center, size = bounds(ink)
@@ -39,13 +46,18 @@ def edited(drawing: Drawing, dice: Dice, material: Material) -> Drawing:
         if dice.chance(editing):
             if label in ("process", "data") and dice.chance(0.5):
                 label, lines = _corrections(dice, label, center, size)
-                edits.add([traced(hand, dice, line + dice.scatter(0.03 * size.imag), size.imag) for line in lines], index)
+                edits.add(
+                    [traced(hand, dice, line + dice.scatter(0.03 * size.imag), size.imag) for line in lines],
+                    index,
+                )
             elif (other := dice.choice((other, "connection"))) != label:
                 label, short, long = other, *sorted((size.real, size.imag))
                 if label == "connection":
                     size = complex(dice.factor(0.12), 1) * short * (long / short) ** dice.random()
                 size = complex(size.real * dice.factor(0.08), size.imag * dice.factor(0.1))
-                edits.add(draw_shape(dice, hand, material, label, center + dice.scatter(0.05 * short), size), index)
+                edits.add(
+                    draw_shape(dice, hand, material, label, center + dice.scatter(0.05 * short), size), index
+                )
         elif dice.chance(swapping) and other != "connection" and size.real > 1.3 * size.imag:
             label, swaps[index] = other, draw_shape(dice, hand, material, other, center, size)
         result.items[index] = replace(item, classes=(label,))

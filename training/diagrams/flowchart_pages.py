@@ -12,7 +12,16 @@ from training.diagrams.drawing import Dice, Drawing, Item, Path, arrowhead, as_p
 from training.diagrams.writing import Block
 from training.hand import Hand
 
-COMMON = {"process": 9, "data": 6, "decision": 7, "terminator": 6, "connection": 3, "document": 2, "database": 2, "subprocess": 2}
+COMMON = {
+    "process": 9,
+    "data": 6,
+    "decision": 7,
+    "terminator": 6,
+    "connection": 3,
+    "document": 2,
+    "database": 2,
+    "subprocess": 2,
+}
 SHARES = {label: COMMON.get(label, 0.5) for label in STENCIL.outlines}
 
 
@@ -31,16 +40,22 @@ def in_box(strokes: Sequence[Path], center: complex, size: complex) -> list[Path
     return [center + across * (s.real - was.real) + 1j * down * (s.imag - was.imag) for s in strokes]
 
 
-def draw_shape(dice: Dice, hand: Hand, material: Material, label: str, center: complex, size: complex) -> list[Path]:
+def draw_shape(
+    dice: Dice, hand: Hand, material: Material, label: str, center: complex, size: complex
+) -> list[Path]:
     if label in material.shapes and dice.chance(0.6):
         real = dice.sample(material.shapes[label], 3)
         return in_box(min(real, key=lambda ink: abs(np.angle(bounds(ink)[1] / size))), center, size)
     outline = dice.choice(STENCIL[label].ways)
-    geometry = replace(outline.sample(dice.arrays), center=(center.real, center.imag), size=(size.real, size.imag), angle=0)
+    geometry = replace(
+        outline.sample(dice.arrays), center=(center.real, center.imag), size=(size.real, size.imag), angle=0
+    )
     return [as_path(stroke) for stroke in hand.draw(outline.draw(geometry), dice.arrays)]
 
 
-def label_inside(dice: Dice, material: Material, label: str, center: complex, size: complex, height: float) -> list[Path]:
+def label_inside(
+    dice: Dice, material: Material, label: str, center: complex, size: complex, height: float
+) -> list[Path]:
     block = min(dice.sample(material.labels, 3), key=lambda ink: abs(np.angle(bounds(ink)[1] / size) + 0.15))
     extent, room = bounds(block)[1], dice.uniform(0.55, 0.95) * (0.7 if label == "decision" else 1)
     scale = min(height, room * size.real / (extent.real + 0.01), room * size.imag / (extent.imag + 0.01))
@@ -65,14 +80,21 @@ class _Flowchart:
         self.drawing, self.late = Drawing(), Drawing()
         self.height, self.written = dice.uniform(0.22, 0.45), dice.choice((0, 0.7, 1, 1, 1))
         self.head_size, self.gap = dice.uniform(0.13, 0.42), dice.choice((0.03, 0.06, 0.13))
-        self.headless, self.curved = dice.choice((0, 0, 0, 0.05, 0.7)), dice.choice((0, 0, 0.2, 0.8))
+        self.headless, self.curved = (
+            dice.choice((0, 0, 0, 0, 0, 0.05, 0.05, 0.7)),
+            dice.choice((0, 0, 0.2, 0.8)),
+        )
         self.routes: list[tuple[Path, Item]] = []
 
     def shape(self, center: complex, room: complex) -> _Shape:
         dice = self.dice
         label = dice.choices(list(SHARES), list(SHARES.values()))[0]
         aspect = np.divide(*STENCIL[label].sample(dice.arrays).size)
-        tall = dice.factor(0.2) * {"decision": 1.35, "connection": 0.6, "database": 1.4}.get(label, 1)
+        tall = dice.factor(0.2) * {
+            "decision": 1.35,
+            "connection": dice.uniform(0.4, 1.1),
+            "database": 1.4,
+        }.get(label, 1)
         size = complex(aspect * dice.factor(0.08), 1) * min(tall, room.imag, room.real / aspect)
         shape = _Shape(self.drawing.item(Item((label,))), label, center, size)
         strokes, writing = draw_shape(dice, self.hand, self.material, label, center, size), []
@@ -94,15 +116,24 @@ class _Flowchart:
         route = route.copy()
         for end, inner in ((0, 1), (-1, -2)):
             leg = route[inner] - route[end]
-            route[end] += leg / (abs(leg) or 1) * min(dice.gauss(self.gap, self.gap), 0.25 * abs(leg)) + dice.scatter(0.03)
+            route[end] += leg / (abs(leg) or 1) * min(
+                dice.gauss(self.gap, self.gap), 0.25 * abs(leg)
+            ) + dice.scatter(0.03)
         if len(route) > 2 and dice.chance(self.curved):
             for _ in range(3):
                 step = np.diff(route)
-                route = path(route[0], *np.column_stack([route[:-1] + step / 4, route[1:] - step / 4]).flat, route[-1])
-        lifts = [k for k in range(1, len(route) - 1) if len(route) < 8 and dice.chance(0.1 + self.hand.lifts / 2)]
+                route = path(
+                    route[0], *np.column_stack([route[:-1] + step / 4, route[1:] - step / 4]).flat, route[-1]
+                )
+        lifts = [
+            k for k in range(1, len(route) - 1) if len(route) < 8 and dice.chance(0.1 + self.hand.lifts / 2)
+        ]
         cuts = [0, *lifts, len(route) - 1]
-        shafts = [traced(self.hand, dice, route[a : b + 1], 1.5) for a, b in zip(cuts, cuts[1:], strict=False)]
-        if heads and dice.chance(0.05):
+        shafts = [
+            traced(self.hand, dice, route[a : b + 1], 1.5) for a, b in zip(cuts, cuts[1:], strict=False)
+        ]
+        first = len(self.drawing.strokes)
+        if heads and dice.chance(0.1):
             self.drawing.add([shaft[::-1] for shaft in shafts[::-1]], owner)
         else:
             self.drawing.add(shafts, owner)
@@ -113,8 +144,14 @@ class _Flowchart:
             if abs(self.drawing.strokes[-1][-1] - tip) < 1e-9 and dice.chance(0.3):
                 self.drawing.extend_last(lines.pop(0), owner)
             (self.late if dice.chance(0.05) else self.drawing).add(lines, owner)
+        if heads and dice.chance(0.06):
+            count = len(self.drawing.strokes)
+            self.drawing = self.drawing.picked([*range(first), *range(count - 1, first - 1, -1)])
         if self.written and dice.chance(0.85 if labelled else 0.05):
-            block = [stroke * self.height * dice.factor(0.15) for stroke in dice.choice(self.material.branch_labels)]
+            block = [
+                stroke * self.height * dice.factor(0.15)
+                for stroke in dice.choice(self.material.branch_labels)
+            ]
             extent, leg = bounds(block)[1], self.routes[-1][0][1] - route[0]
             way = leg / (abs(leg) or 1)
             along, across = (extent.real, extent.imag)[:: 1 if abs(way.real) > 0.7 else -1]
@@ -136,16 +173,25 @@ class _Flowchart:
                 end = b.port(-out, dice)
                 half = out * ((end - start) / out).real * dice.uniform(0.35, 0.65)
                 turn = end - out * ((end - start - half) / out).real
-                route = path(start, end) if style < 0.2 and abs(step) < 2 else path(start, start + half, turn, end)
+                route = (
+                    path(start, end)
+                    if style < 0.2 and abs(step) < 2
+                    else path(start, start + half, turn, end)
+                )
         else:
             side = 1j * (across + down) * dice.sign()
             start, end = a.port(side, dice), b.port(side, dice)
-            reach = max((start / side).real, (end / side).real) + dice.uniform(0.35, 0.9) * (lane.real if side.real else lane.imag)
+            reach = max((start / side).real, (end / side).real) + dice.uniform(0.35, 0.9) * (
+                lane.real if side.real else lane.imag
+            )
             route = path(start, *(side * complex(reach, (p / side).imag) for p in (start, end)), end)
         arriving = [r for r, item in self.routes if item.target == b.item]
-        if arriving and len(route) > 2 and dice.chance(0.6):
+        if arriving and len(route) > 2 and dice.chance(0.8):
             other = dice.choice(arriving)
-            meeting, heading = other[-2] + (other[-1] - other[-2]) * dice.uniform(0.3, 0.7), route[-1] - route[-2]
+            meeting, heading = (
+                other[-2] + (other[-1] - other[-2]) * dice.uniform(0.12, 0.8),
+                route[-1] - route[-2],
+            )
             heading /= abs(heading) or 1
             if abs(((other[-1] - other[-2]) / heading).real) < 0.3:
                 route[-2:] = meeting - heading * ((meeting - route[-2]) / heading).real, meeting
@@ -153,7 +199,10 @@ class _Flowchart:
 
     def lay_out(self) -> None:
         dice = self.dice
-        room, lane = complex(dice.uniform(2.2, 4.5), dice.uniform(1.1, 1.8)), complex(dice.uniform(0.6, 2), dice.uniform(0.35, 1.3))
+        room, lane = (
+            complex(dice.uniform(2.2, 4.5), dice.uniform(1.1, 1.8)),
+            complex(dice.uniform(0.6, 2), dice.uniform(0.35, 1.3)),
+        )
         flow, pitch = dice.choice((1j, 1j, 1j, 1)), room + lane
         shapes: dict[complex, _Shape] = {}
         links: list[tuple[complex, complex]] = []
@@ -167,20 +216,31 @@ class _Flowchart:
         for _ in range(dice.choice((1, 2, 3, 4, 5, 6, 7, 8, 9))):
             if cell not in shapes:
                 mark = len(self.drawing.strokes)
-                shapes[cell] = self.shape(complex(cell.real * pitch.real, cell.imag * pitch.imag) + dice.scatter(0.12), room)
+                shapes[cell] = self.shape(
+                    complex(cell.real * pitch.real, cell.imag * pitch.imag) + dice.scatter(0.12), room
+                )
                 drawn = len(self.drawing.strokes)
                 if before is not None and dice.chance(0.96):
                     links.append((before, cell))
                 if not arrows_last:
                     draw_links()
                     if dice.chance(0.6):
-                        self.drawing = self.drawing.picked([*range(mark), *range(drawn, len(self.drawing.strokes)), *range(mark, drawn)])
+                        self.drawing = self.drawing.picked(
+                            [*range(mark), *range(drawn, len(self.drawing.strokes)), *range(mark, drawn)]
+                        )
             before = cell if dice.chance(0.75) else dice.choice(list(shapes))
             cell = before + flow * dice.choices((1, 1j, -1j, 1 + 1j, 1 - 1j, -1), (8, 2, 2, 1.2, 1.2, 0.3))[0]
-        for _ in range(dice.randint(0, len(shapes) // 2)):
+        for _ in range(dice.randint(0, 2 * len(shapes) // 3)):
             a, b = dice.sample(list(shapes), 2)
-            taken = any({item.source, item.target} == {shapes[a].item, shapes[b].item} for _, item in self.routes)
-            if not taken and (b, a) not in links and (a, b) not in links and (abs(b - a) < 2.3 or not (b - a).real * (b - a).imag):
+            taken = any(
+                {item.source, item.target} == {shapes[a].item, shapes[b].item} for _, item in self.routes
+            )
+            if (
+                not taken
+                and (b, a) not in links
+                and (a, b) not in links
+                and (abs(b - a) < 2.3 or not (b - a).real * (b - a).imag)
+            ):
                 links.append((a, b))
         draw_links()
         self.drawing.strokes += self.late.strokes
@@ -195,7 +255,9 @@ class _Flowchart:
         block = [stroke * (self.height if is_note else dice.uniform(0.7, 2)) for stroke in block]
         clear = (size + bounds(block)[1]) / 2 + 0.3 + 0.3j
         at = center + dice.sign() * dice.choice((clear.real, 1j * clear.imag))
-        self.drawing.add([stroke + at for stroke in block], self.drawing.item(Item((WRITING,) if is_note else (MARK,))))
+        self.drawing.add(
+            [stroke + at for stroke in block], self.drawing.item(Item((WRITING,) if is_note else (MARK,)))
+        )
 
 
 def generate(dice: Dice, material: Material) -> Drawing:

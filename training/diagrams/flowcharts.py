@@ -49,7 +49,9 @@ def _material(dice: Dice, real: Sequence[Drawing]) -> Material:
     )
     for drawing in real:
         for index, item in enumerate(drawing.items):
-            ink = [stroke for stroke, own in zip(drawing.strokes, drawing.owners, strict=True) if own[0] == index]
+            ink = [
+                stroke for stroke, own in zip(drawing.strokes, drawing.owners, strict=True) if own[0] == index
+            ]
             if item.classes == (WRITING,):
                 letter = np.percentile([bounds([stroke])[1].imag for stroke in ink], 85) or 1
                 on_line = drawing.items[item.owner].classes == (LINE,)

@@ -37,7 +37,9 @@ class _MinedGroups:
         self.count = 0
 
     def add(self, sample: Example, nodes: np.ndarray, edges: np.ndarray, dice: Dice) -> None:
-        votes = Votes(log_softmax(nodes[:, : sample.allowed.shape[1]]), nodes, edges.reshape(len(nodes), DEGREE, -1))
+        votes = Votes(
+            log_softmax(nodes[:, : sample.allowed.shape[1]]), nodes, edges.reshape(len(nodes), DEGREE, -1)
+        )
         groups = true_symbols(sample)
         false = [group for group in candidates.propose(sample.graph, votes) if group not in groups]
         false = dice.sample(false, min(len(false), 2 + len(groups)))
@@ -46,7 +48,9 @@ class _MinedGroups:
             if dice.chance(0.5):
                 near = sample.graph.neighbours[dice.choice(group)].tolist()
                 kept = dice.randint(1, len(group))
-                false.append(dice.choice((group[:kept], group[-kept:], sorted({*group, *dice.sample(near, 2)}))))
+                false.append(
+                    dice.choice((group[:kept], group[-kept:], sorted({*group, *dice.sample(near, 2)})))
+                )
         if groups := groups + false:
             rows = (self.count + np.arange(len(groups))) % _REMEMBERED_GROUPS
             self.features[rows] = candidates.describe(sample.graph, votes, groups)[0]
@@ -60,17 +64,28 @@ class _MinedGroups:
 
 
 def train(
-    network: Network, draw: Callable[[Dice], Drawing], dice: Dice, steps: int, rate: float, save: Callable[[], None]
+    network: Network,
+    draw: Callable[[Dice], Drawing],
+    dice: Dice,
+    steps: int,
+    rate: float,
+    save: Callable[[], None],
 ) -> None:
     """Train in place, calling `save` now and then and at the end."""
-    inner = [p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith(("heads", "scorer"))]
+    inner = [
+        p
+        for name, p in network.named_parameters()
+        if p.ndim == 2 and not name.startswith(("heads", "scorer"))
+    ]
     others = [p for p in network.parameters() if all(p is not q for q in inner)]
     optimisers = [
         torch.optim.Muon(inner, rate, weight_decay=0.03, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, rate / 2, betas=(0.9, 0.99), weight_decay=0.03, fused=True),
     ]
     schedules = [
-        torch.optim.lr_scheduler.LambdaLR(o, lambda step: min((step + 1) / 60, 1, 0.01 + 1.4 * (1 - step / steps)))
+        torch.optim.lr_scheduler.LambdaLR(
+            o, lambda step: min((step + 1) / 60, 1, 0.01 + 1.4 * (1 - step / steps))
+        )
         for o in optimisers
     ]
     mined, totals = _MinedGroups(network.scorer[-1].out_features), np.zeros(5)
@@ -82,7 +97,9 @@ def train(
             start = 0
             for sample in batch[:_MINED_DRAWINGS]:
                 past = start + len(sample.owner)
-                mined.add(sample, nodes[start:past].numpy(), edges[start * DEGREE : past * DEGREE].numpy(), dice)
+                mined.add(
+                    sample, nodes[start:past].numpy(), edges[start * DEGREE : past * DEGREE].numpy(), dice
+                )
                 start = past
             losses = torch.cat([losses, mined.loss(network, dice)[None]])
         network.zero_grad()
@@ -92,7 +109,11 @@ def train(
             part.step()
         totals += losses.detach().numpy()
         if step % 500 == 0 or step == steps:
-            named = zip(("classes", "edges", "pins", "order", "scorer"), totals / (step % 500 or 500), strict=True)
-            print(f"step {step}, {time.process_time():.0f} s:", *(f"{n} {v:.4f}" for n, v in named), flush=True)
+            named = zip(
+                ("classes", "edges", "pins", "order", "scorer"), totals / (step % 500 or 500), strict=True
+            )
+            print(
+                f"step {step}, {time.process_time():.0f} s:", *(f"{n} {v:.4f}" for n, v in named), flush=True
+            )
             totals[:] = 0
             save()

@@ -25,7 +25,13 @@ class _Exchange(torch.autograd.Function):
     """One round of messages. Written out because autograd's own backward makes twice as many passes."""
 
     @staticmethod
-    def forward(ctx: torch.autograd.function.FunctionCtx, edges: Tensor, weights: Tensor, ends: Tensor, neighbours: Tensor) -> tuple[Tensor, ...]:
+    def forward(
+        ctx: torch.autograd.function.FunctionCtx,
+        edges: Tensor,
+        weights: Tensor,
+        ends: Tensor,
+        neighbours: Tensor,
+    ) -> tuple[Tensor, ...]:
         messages = ends[:, TILE:].contiguous().index_select(0, neighbours).addmm_(edges, weights.T)
         messages = messages.view(-1, DEGREE, TILE).add_(ends[:, None, :TILE]).relu_()
         most = messages.amax(1)
@@ -33,14 +39,21 @@ class _Exchange(torch.autograd.Function):
         return edges + messages.view(-1, TILE), messages.sum(1) / DEGREE, most
 
     @staticmethod
-    def backward(ctx: torch.autograd.function.FunctionCtx, to_edges: Tensor, to_mean: Tensor, to_most: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(
+        ctx: torch.autograd.function.FunctionCtx, to_edges: Tensor, to_mean: Tensor, to_most: Tensor
+    ) -> tuple[Tensor | None, ...]:
         edges, weights, neighbours, messages, most = ctx.saved_tensors
         slope = torch.eq(messages, most[:, None], out=torch.empty_like(messages)).mul_(to_most[:, None])
         slope = slope.add_(to_edges.view(-1, DEGREE, TILE)).add_(to_mean[:, None] / DEGREE)
         slope = torch.ops.aten.threshold_backward(slope, messages, 0)
         flat = slope.view(-1, TILE)
         theirs = torch.zeros(most.shape).index_add_(0, neighbours, flat.float()).to(flat.dtype)
-        return torch.addmm(to_edges, flat, weights), flat.T @ edges, torch.cat([slope.sum(1), theirs], 1), None
+        return (
+            torch.addmm(to_edges, flat, weights),
+            flat.T @ edges,
+            torch.cat([slope.sum(1), theirs], 1),
+            None,
+        )
 
 
 class Network(nn.Module):
@@ -108,8 +121,13 @@ def network_losses(network: Network, batch: Sequence[Example]) -> tuple[Tensor, 
 
     graphs = [sample.graph for sample in batch]
     starts = np.cumsum([0, *(len(graph.nodes) for graph in graphs)])
-    neighbours = stacked([graph.neighbours + start for graph, start in zip(graphs, starts, strict=False)], BATCH_PIECES)
-    inputs = stacked([g.nodes for g in graphs], BATCH_PIECES), stacked([g.edges for g in graphs], BATCH_PIECES * DEGREE)
+    neighbours = stacked(
+        [graph.neighbours + start for graph, start in zip(graphs, starts, strict=False)], BATCH_PIECES
+    )
+    inputs = (
+        stacked([g.nodes for g in graphs], BATCH_PIECES),
+        stacked([g.edges for g in graphs], BATCH_PIECES * DEGREE),
+    )
     nodes, edges = network(*inputs, neighbours.view(-1))
     nodes, edges = nodes[: starts[-1]], edges[: starts[-1] * DEGREE]
     allowed, roles, pins, known = (stacked(column) for column in list(zip(*batch, strict=True))[2:])
@@ -118,12 +136,25 @@ def network_losses(network: Network, batch: Sequence[Example]) -> tuple[Tensor, 
     weights = stacked([graph.weights for graph in graphs]).float().sqrt() * (1 - 0.5 * allowed[:, 1].float())
     weights /= weights.sum()
     used = 1 if network.segments else len(EDGE_ROLES)
-    links = F.binary_cross_entropy_with_logits(edges[:, :used], roles.view(len(edges), -1)[:, :used].float(), reduction="none")
+    links = F.binary_cross_entropy_with_logits(
+        edges[:, :used], roles.view(len(edges), -1)[:, :used].float(), reduction="none"
+    )
     places = nodes[:, count : count + 6].view(-1, 3, 2)
-    straight, swapped = (_distance(places[:, :2] - truth).sum(1) for truth in (pins[:, :2], pins[:, :2].flip(1)))
-    misplaced = known[:, 0] * torch.minimum(straight, swapped) + known[:, 1] * _distance(places[:, 2] - pins[:, 2])
-    order = F.binary_cross_entropy_with_logits(nodes[:, count + 6], (straight < swapped).float(), reduction="none")
-    losses = [among_allowed(nodes[:, :count], allowed), 2 * links.view(len(nodes), -1).sum(1) / DEGREE, 0.5 * misplaced, order * known[:, 2]]
+    straight, swapped = (
+        _distance(places[:, :2] - truth).sum(1) for truth in (pins[:, :2], pins[:, :2].flip(1))
+    )
+    misplaced = known[:, 0] * torch.minimum(straight, swapped) + known[:, 1] * _distance(
+        places[:, 2] - pins[:, 2]
+    )
+    order = F.binary_cross_entropy_with_logits(
+        nodes[:, count + 6], (straight < swapped).float(), reduction="none"
+    )
+    losses = [
+        among_allowed(nodes[:, :count], allowed),
+        2 * links.view(len(nodes), -1).sum(1) / DEGREE,
+        0.5 * misplaced,
+        order * known[:, 2],
+    ]
     return torch.stack(losses) @ weights, nodes.detach(), edges.detach()
 
 

@@ -30,7 +30,12 @@ def runs_of(drawing: Drawing, item: int) -> Runs:
 def _inside(points: Path, box: list[float], margin: float = 0.03) -> np.ndarray:
     x0, y0, x1, y1 = box
     pad = margin * max(x1 - x0, y1 - y0)
-    return (points.real >= x0 - pad) & (points.real <= x1 + pad) & (points.imag >= y0 - pad) & (points.imag <= y1 + pad)
+    return (
+        (points.real >= x0 - pad)
+        & (points.real <= x1 + pad)
+        & (points.imag >= y0 - pad)
+        & (points.imag <= y1 + pad)
+    )
 
 
 def _label_by_boxes(drawing: Drawing, sketch: Json) -> None:
@@ -69,7 +74,10 @@ def labelled(sketch: Json) -> Drawing:
     if "box" in symbols[0]:
         _label_by_boxes(drawing, sketch)
     else:
-        for item, ink in (*enumerate(symbol["ink"] for symbol in symbols), (len(symbols) + 1, sketch["ignore"])):
+        for item, ink in (
+            *enumerate(symbol["ink"] for symbol in symbols),
+            (len(symbols) + 1, sketch["ignore"]),
+        ):
             for stroke, first, past in ink:
                 drawing.owners[stroke][first:past] = item
     _add_pins(drawing, symbols)
@@ -84,8 +92,12 @@ def _add_pins(drawing: Drawing, symbols: list[Json]) -> None:
     groups += [Group(ink, (Match(MARK, 1.0),)) for ink in others if ink]
     found = connect_nets(Region(dict(enumerate(drawing.ink()))), groups, KINDS).symbols
     grounded = {symbol.nets[0] for symbol in found if symbol.label == "ground"}
-    traced = {k: ["0" if net in grounded else net for net in s.nets] for k, s in zip(present, found, strict=True)}
-    true_name = {on: net for net, on in _unique_nets({k: symbols[k].get("nets", []) for k in present}).items()}
+    traced = {
+        k: ["0" if net in grounded else net for net in s.nets] for k, s in zip(present, found, strict=True)
+    }
+    true_name = {
+        on: net for net, on in _unique_nets({k: symbols[k].get("nets", []) for k in present}).items()
+    }
     names = {net: true_name.get(on) for net, on in _unique_nets(traced).items()}
     for k, symbol in zip(present, found, strict=True):
         pins, wanted = [complex(*pin) for pin in symbol.pins], symbols[k].get("nets", [])
@@ -96,7 +108,9 @@ def _add_pins(drawing: Drawing, symbols: list[Json]) -> None:
             oriented = KINDS[symbol.label].is_polar and symbols[k].get("oriented", True)
         elif len(pins) == 3:
             continue
-        drawing.items[k] = replace(drawing.items[k], pins=tuple(pins * 2 if len(pins) == 1 else pins), oriented=oriented)
+        drawing.items[k] = replace(
+            drawing.items[k], pins=tuple(pins * 2 if len(pins) == 1 else pins), oriented=oriented
+        )
 
 
 def _unique_nets(nets: dict[int, list[str]]) -> dict[str, tuple[int, ...]]:
@@ -126,5 +140,7 @@ def parts_of(drawing: Drawing) -> list[Part]:
             scale = square * np.sqrt(unit * max(size.real, size.imag))
             origin = (a + b) / 2
             pins = tuple((pin - origin) / scale for pin in item.pins)
-            parts.append(Part(item.classes[0], [(line - origin) / scale for line in inks[k]], pins, item.oriented))
+            parts.append(
+                Part(item.classes[0], [(line - origin) / scale for line in inks[k]], pins, item.oriented)
+            )
     return parts

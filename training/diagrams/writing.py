@@ -68,13 +68,26 @@ def _number(dice: Dice) -> str:
 
 def circuit_label(dice: Dice) -> Block:
     name = dice.choice("RRRCLVVIivZQDM") + dice.choice(("", "_", "_")) + dice.choice("1234LsoxinaBCfe0")
-    value = _number(dice) + dice.choice(("Ω", "Ω", "kΩ", " Ω", "k", "V", "V", "A", "mA", "μF", "F", "H", "mH", "M"))
-    texts = [name, value, f"{name}={value}", dice.choice("abcABRCLVivZ12"), "@", f"t={_number(dice)}", "V_i_n", "@ @"]
+    value = _number(dice) + dice.choice(
+        ("Ω", "Ω", "kΩ", " Ω", "k", "V", "V", "A", "mA", "μF", "F", "H", "mH", "M")
+    )
+    texts = [
+        name,
+        value,
+        f"{name}={value}",
+        dice.choice("abcABRCLVivZ12"),
+        "@",
+        f"t={_number(dice)}",
+        "V_i_n",
+        "@ @",
+    ]
     label = block(dice, dice.choices(texts, [5, 7, 1, 3, 0.6, 0.3, 0.4, 0.2]))
     size, style = bounds(label)[1], dice.random()
     rule = path(-0.5, dice.scatter(0.03), 0.5) * size.real
     if style < 0.05:
-        top, bottom = (block(dice, [dice.choice(("1", "1", "3", "2", "4", "5", "R", "jwC"))]) for _ in range(2))
+        top, bottom = (
+            block(dice, [dice.choice(("1", "1", "3", "2", "4", "5", "R", "jwC"))]) for _ in range(2)
+        )
         rule = path(-0.5, 0.5) * (bounds(bottom)[1].real + dice.uniform(0.2, 0.7))
         unit = [s + rule[1] + 0.7 for s in block(dice, [dice.choice("ΩFHAV")])]
         return [*(s * 0.8 - 0.6j for s in top), rule, *(s * 0.8 + 0.6j for s in bottom), *unit]
@@ -90,11 +103,21 @@ def circuit_label(dice: Dice) -> Block:
 def shape_label(dice: Dice) -> Block:
     def line() -> str:
         a, b = dice.choices("ijnkxyNABTFS", k=2)
-        formulas = (f"{a}={b}+{_number(dice)}", f"{a}<{b}", f"{a}>=0", f"@ {a}", f"T[{a}]={b}", f"f({a})", f"{a}-{b}")
+        formulas = (
+            f"{a}={b}+{_number(dice)}",
+            f"{a}<{b}",
+            f"{a}>=0",
+            f"@ {a}",
+            f"T[{a}]={b}",
+            f"f({a})",
+            f"{a}-{b}",
+        )
         return dice.choice(("@", "@", "@ @", dice.choice(formulas), dice.choice(formulas)))
 
     return block(dice, [line() for _ in range(dice.choice((1, 1, 1, 2, 2, 3)))])
 
 
 def branch_label(dice: Dice) -> Block:
-    return block(dice, [dice.choice(("Y", "N", "0", "1", "O", "yes", "no", "No", "YES", "NO", "T", "F", "@", "@"))])
+    return block(
+        dice, [dice.choice(("Y", "N", "0", "1", "O", "yes", "no", "No", "YES", "NO", "T", "F", "@", "@"))]
+    )

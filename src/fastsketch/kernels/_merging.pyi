@@ -1,7 +1,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-def merge(neighbours: NDArray[np.intp], same: NDArray[np.float32], thresholds: NDArray[np.float64]) -> NDArray[np.intp]:
+def merge(
+    neighbours: NDArray[np.intp], same: NDArray[np.float32], thresholds: NDArray[np.float64]
+) -> NDArray[np.intp]:
     """Merge groups while their mean edge logit reaches each falling threshold.
 
     Returns, for each threshold, the first piece of each piece's group.

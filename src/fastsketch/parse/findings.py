@@ -34,7 +34,9 @@ def leftover(groups: Iterable[Group]) -> Runs:
     return joined(run for group in groups if group.label == MARK for run in group.ink)
 
 
-def as_symbol(group: Group, geometry: Geometry, pins: tuple[Point, ...] = (), nets: tuple[str, ...] = ()) -> Symbol:
+def as_symbol(
+    group: Group, geometry: Geometry, pins: tuple[Point, ...] = (), nets: tuple[str, ...] = ()
+) -> Symbol:
     (label, score), id = group.ranking[0], ink_id("s", group.ink)
     return Symbol(id, label, group.ink, geometry, score, group.ranking[1:], group.variant, pins, nets)
 

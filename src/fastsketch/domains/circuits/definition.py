@@ -12,8 +12,11 @@ from fastsketch.parse.nets import connect_nets
 from fastsketch.parse.network.locator import NetworkLocator
 from fastsketch.parse.network.lone import classify_by
 
-PIN_SLOTS = {label: tuple(range(len(kind.pins))) for label, kind in KINDS.items()} | {"bjt": (0, 2, 1), "fet": (0, 2, 1)}
-LOCATOR = NetworkLocator(Path(__file__).with_name("network.npz"), PIN_SLOTS)
+PIN_SLOTS = {label: tuple(range(len(kind.pins))) for label, kind in KINDS.items()} | {
+    "bjt": (0, 2, 1),
+    "fet": (0, 2, 1),
+}
+LOCATOR = NetworkLocator(Path(__file__).with_name("network.npz"), PIN_SLOTS, temperature=1.3)
 DOMAIN = Domain(
     "circuits",
     KINDS,
@@ -23,6 +26,9 @@ DOMAIN = Domain(
     outline=deferred(f"{__package__}.outlines", "outline"),
     reader=deferred(f"{__package__}.reading", "read"),
     layout=deferred(f"{__package__}.tidy", "layout"),
-    methods={"network": partial(replace, LOCATOR), "gennari": deferred(f"{__package__}.gennari", "paper_method")},
+    methods={
+        "network": partial(replace, LOCATOR),
+        "gennari": deferred(f"{__package__}.gennari", "paper_method"),
+    },
     usual=deferred(f"{__package__}.outlines", "usual"),
 )

@@ -13,7 +13,9 @@ _GOOD_FIT = 0.03
 
 def connect(region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind]) -> Findings:
     fitted = [
-        group._replace(geometry=_fit(region, group)) if group.label in STENCIL.outlines and not group.geometry else group
+        group._replace(geometry=_fit(region, group))
+        if group.label in STENCIL.outlines and not group.geometry
+        else group
         for group in groups
     ]
     return connect_arrows(region, fitted, kinds)

@@ -22,7 +22,9 @@ def connect_arrows(region: Region, groups: Sequence[Group], kinds: Mapping[str, 
     groups = list(groups)
     learnt = any(group.links for group in groups)
     shapes = {
-        index: findings.as_symbol(group, group.geometry or findings.box_of(findings.points_of(region, group.ink)))
+        index: findings.as_symbol(
+            group, group.geometry or findings.box_of(findings.points_of(region, group.ink))
+        )
         for index, group in enumerate(groups)
         if findings.is_symbol(group)
     }
@@ -33,9 +35,14 @@ def connect_arrows(region: Region, groups: Sequence[Group], kinds: Mapping[str, 
     runs = [*(run for _, run in lines), *loose, *(run for _, run in outlines)]
     unit = median(min(shape.geometry.size) for shape in shapes.values()) / 2 if shapes else None
     traced = trace(cut(region.strokes, runs or groups[0].ink), unit)
-    owners, count = [index for index, _ in lines] + [0] * len(loose) + [i for i, _ in outlines], len(lines) + len(loose)
+    owners, count = (
+        [index for index, _ in lines] + [0] * len(loose) + [i for i, _ in outlines],
+        len(lines) + len(loose),
+    )
     drawn, spans = polylines(traced, count), stroke_spans(traced)[: len(runs)]
-    for members in connectors_among(traced, drawn, range(len(lines), count), range(count, len(runs))) if loose else ():
+    for members in (
+        connectors_among(traced, drawn, range(len(lines), count), range(count, len(runs))) if loose else ()
+    ):
         for k in members:
             owners[k] = len(groups)
         groups.append(Group(joined(runs[k] for k in members), (Match(LINE, 1.0),)))
@@ -43,9 +50,15 @@ def connect_arrows(region: Region, groups: Sequence[Group], kinds: Mapping[str, 
     strokes = Lines(traced, drawn, spans, owners)
     links = link(strokes, groups, shapes, learnt)
     # A short line that leaves a shape and comes straight back is a slip of the pen, not a loop.
-    slips = [k for k, tie in links.items() if tie.source == tie.target is not None and length(tie.route.line) < _LEAST_LOOP]
+    slips = [
+        k
+        for k, tie in links.items()
+        if tie.source == tie.target is not None and length(tie.route.line) < _LEAST_LOOP
+    ]
     spare = joined([*findings.leftover(groups), *(run for k in slips for run in links.pop(k).group.ink)])
-    ids = {k: shape.id for k, shape in shapes.items()} | {k: ink_id("c", tie.group.ink) for k, tie in links.items()}
+    ids = {k: shape.id for k, shape in shapes.items()} | {
+        k: ink_id("c", tie.group.ink) for k, tie in links.items()
+    }
     connectors = tuple(_as_connector(ids[k], tie, ids, traced) for k, tie in links.items())
     doubts = findings.label_doubts(list(shapes.values()), groups)
     for connector, tie in zip(connectors, links.values(), strict=True):
@@ -61,7 +74,10 @@ def connect_arrows(region: Region, groups: Sequence[Group], kinds: Mapping[str, 
         if group.label == WRITING:
             owner = _owner_of(region, group, ids, shapes, strokes, learnt)
             blocks.setdefault(~index if owner is None else owner, []).extend(group.ink)
-    text = tuple(Text(ink_id("t", ink), ink, ids.get(k)) for k, ink in zip(blocks, map(joined, blocks.values()), strict=True))
+    text = tuple(
+        Text(ink_id("t", ink), ink, ids.get(k))
+        for k, ink in zip(blocks, map(joined, blocks.values()), strict=True)
+    )
     return Findings(tuple(shapes.values()), connectors, (), text, spare, tuple(doubts))
 
 
@@ -69,14 +85,23 @@ def _as_connector(id: str, tie: Link, ids: Mapping[int, str], traced: Trace) -> 
     line, tail_ink, head_ink = tie.route
     heads = 2 if 0 < 0.5 * head_ink < tail_ink else int(head_ink + tail_ink > 0)
     source, target = (None if end is None else ids.get(end) for end in (tie.source, tie.target))
-    return Connector(id, tie.group.ink, source, target, tuple(map(traced.to_page, line)), heads, tie.group.ranking[0].score)
+    return Connector(
+        id, tie.group.ink, source, target, tuple(map(traced.to_page, line)), heads, tie.group.ranking[0].score
+    )
 
 
 def _owner_of(
-    region: Region, block: Group, ids: Mapping[int, str], shapes: Mapping[int, Symbol], strokes: Lines, learnt: bool
+    region: Region,
+    block: Group,
+    ids: Mapping[int, str],
+    shapes: Mapping[int, Symbol],
+    strokes: Lines,
+    learnt: bool,
 ) -> int | None:
     """Return the group that a block of writing labels: as learnt, else the shape round it or a connector near."""
-    share, owner = max(((s, k) for role, k, s in block.links if role == "labels" and k in ids), default=(0, None))
+    share, owner = max(
+        ((s, k) for role, k, s in block.links if role == "labels" and k in ids), default=(0, None)
+    )
     if share > 0.3:
         return owner
     center = findings.box_of(findings.points_of(region, block.ink)).center

@@ -10,6 +10,8 @@ REACH = 2.5
 """The farthest that an end can be from what it joins."""
 _ROLES = (("source", "shares source"), ("target", "shares target"))
 _LEAST_SCORE = 0.12
+_HEAD = 1.4
+"""What a drawn head adds to its direction: enough to outvote the learnt links, which lean on stroke order."""
 
 
 class Choice(NamedTuple):
@@ -19,7 +21,9 @@ class Choice(NamedTuple):
     margin: float = 1.0
 
 
-def _choice(group: Group, side: int, near: Mapping[int, float], shapes: Collection[int], learnt: bool) -> Choice:
+def _choice(
+    group: Group, side: int, near: Mapping[int, float], shapes: Collection[int], learnt: bool
+) -> Choice:
     direct, shared = _ROLES[side]
     trust = 0.8 if learnt else 0.0
     scores = {
@@ -31,20 +35,26 @@ def _choice(group: Group, side: int, near: Mapping[int, float], shapes: Collecti
             # Two arrows can share an end without one ending on the other, so a shape comes first.
             weight = 1 if other in shapes else 0.6
             scores[other] = scores.get(other, 0) + trust * share * weight * (1 if other in near else 0.5)
+        elif role == _ROLES[1 - side][0] and near.get(other, REACH) < 0.5:
+            scores[other] += 0.15 * share
     ranked = sorted([*((score, other) for other, score in scores.items()), (_LEAST_SCORE, -1)], reverse=True)
     (score, best), rivals = ranked[0], [s for s, other in ranked[1:] if other in shapes or other < 0]
     return Choice(score, None if best < 0 else best, score - max(rivals, default=0))
 
 
 def choose_ends(
-    group: Group, route: Route, near: tuple[Mapping[int, float], Mapping[int, float]], shapes: Collection[int], learnt: bool
+    group: Group,
+    route: Route,
+    near: tuple[Mapping[int, float], Mapping[int, float]],
+    shapes: Collection[int],
+    learnt: bool,
 ) -> tuple[Route, Choice, Choice]:
     """Return the route from source to target, and the choice at each. `near` has the gaps at both its ends."""
     options = []
     for way, (tail, head), lean in ((route, near, 0.02), (route.backward(), near[::-1], 0.0)):
         source, target = _choice(group, 0, tail, shapes, learnt), _choice(group, 1, head, shapes, learnt)
         headed = bool(way.head_ink) and way.head_ink > 2 * way.tail_ink
-        options.append((source.score + target.score + lean + 0.15 * headed, way, source, target))
+        options.append((source.score + target.score + lean + _HEAD * headed, way, source, target))
     return max(options, key=lambda option: option[0])[1:]
 
 

@@ -67,17 +67,33 @@ def _linked(lines: Lines, groups: Sequence[Group], shapes: Collection[int], lear
     routes = {index: route_of(own) for index, own in parts.items()}
     gaps = iter(lines.gaps([end for route in routes.values() for end in (route.line[0], route.line[-1])]))
     chosen: dict[int, tuple[Route, Choice, Choice]] = {}
-    near = {}
+    near, ahead = {}, {}
     for index, route in routes.items():
         tail, head = next(gaps), next(gaps)
         for at_end in (tail, head):
             at_end.pop(index, None)
         near[index] = {k: min(tail.get(k, REACH), head.get(k, REACH)) for k in (*tail, *head)}
         chosen[index] = choose_ends(groups[index], route, (tail, head), shapes, learnt)
+        ahead[index] = head if chosen[index][0] is route else tail
     sources = {index: source.group for index, (_, source, _) in chosen.items()}
     targets = {index: target.group for index, (_, _, target) in chosen.items()}
+    # An arrow that meets another side-on, just after that one leaves a shape, joins it and not the shape.
+    for index, shape in targets.items():
+        for other, gap in ahead[index].items():
+            if (
+                other in chosen
+                and shape is not None
+                and sources[other] == shape
+                and gap < min(ahead[index].get(shape, REACH) + 0.2, _TOUCH)
+            ):
+                ours, theirs = chosen[index][0].line, chosen[other][0].line
+                turn = (ours[-1] - ours[-2]) * (theirs[1] - theirs[0]).conjugate()
+                if abs(turn.real) < 0.5 * abs(turn):
+                    targets[index] = other
     return {
-        k: Link(groups[k], route, followed(k, sources), followed(k, targets), min(a.margin, b.margin), near[k])
+        k: Link(
+            groups[k], route, followed(k, sources), followed(k, targets), min(a.margin, b.margin), near[k]
+        )
         for k, (route, a, b) in chosen.items()
     }
 
@@ -88,8 +104,14 @@ def _host_of(index: int, links: Mapping[int, Link]) -> int | None:
     ends, is_scrap = (part.source, part.target), length(part.route.line) < _SCRAP
     for _, other in sorted((gap, k) for k, gap in part.near.items() if k in links and gap < _TOUCH):
         theirs = links[other].source, links[other].target
-        is_twin = ends == theirs and None not in ends and (is_scrap or min(part.margin, links[other].margin) < 0.6)
+        is_twin = (
+            ends == theirs and None not in ends and (is_scrap or min(part.margin, links[other].margin) < 0.6)
+        )
         completes = any(ends[side] is None is theirs[1 - side] for side in (0, 1)) and ends != theirs
-        if is_twin or completes or (is_scrap and (None in ends or part.source == part.target or part.margin < 0.3)):
+        if (
+            is_twin
+            or completes
+            or (is_scrap and (None in ends or part.source == part.target or part.margin < 0.3))
+        ):
             return other
     return None

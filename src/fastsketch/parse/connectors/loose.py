@@ -18,7 +18,9 @@ def connectors_among(traced: Trace, lines: Sequence[Line], loose: range, shapes:
     for end, near in enumerate(others):
         owner = end // 2
         for other, (distance, foot) in near.items():
-            is_head = reach[other] < min(1.8, 1.3 * reach[owner]) and (reach[other] < 0.7 * reach[owner] or other > owner)
+            is_head = reach[other] < min(1.8, 1.3 * reach[owner]) and (
+                reach[other] < 0.7 * reach[owner] or other > owner
+            )
             meets = min(abs(foot - ends[2 * other]), abs(foot - ends[2 * other + 1])) < 0.3
             goes_on = meets and not on_shape[end] and reach[other] <= reach[owner]
             if other != owner and (is_head or goes_on):

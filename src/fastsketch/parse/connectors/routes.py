@@ -61,7 +61,9 @@ def _without_head(line: Line) -> tuple[Line, float]:
 
 def route_of(lines: Sequence[Line]) -> Route:
     """Chain a connector's strokes into one shaft, and measure the ink that is left at each end."""
-    spans = [abs(line[-1] - line[0]) * (1.4 if k == 0 else 1) + 0.1 * length(line) for k, line in enumerate(lines)]
+    spans = [
+        abs(line[-1] - line[0]) * (1.4 if k == 0 else 1) + 0.1 * length(line) for k, line in enumerate(lines)
+    ]
     order = sorted(range(len(lines)), key=spans.__getitem__, reverse=True)[:_MOST_PARTS]
     shaft, head_ink = _without_head(lines[order[0]])
     shaft, tail_ink = _without_head(shaft[::-1])
@@ -87,6 +89,8 @@ def _extended(route: Route, rest: list[Line]) -> Route | None:
                     if cosine > 0.75 or (cosine > -0.3 and reach > 0.8) or reach > 2 * _LARGEST_HEAD:
                         del rest[index]
                         more, head_ink = _without_head(line)
-                        longer = Route(shaft + more[1:], route.head_ink if backward else route.tail_ink, head_ink)
+                        longer = Route(
+                            shaft + more[1:], route.head_ink if backward else route.tail_ink, head_ink
+                        )
                         return longer.backward() if backward else longer
     return None

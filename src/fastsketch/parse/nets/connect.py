@@ -30,7 +30,9 @@ def connect_nets(
     instead = {symbol.ink: label for symbol in found.symbols if (label := _more_likely(symbol, on_net))}
     if not instead:
         return found
-    revised = [Group(g.ink, (Match(instead[g.ink], 1.0), g.ranking[0])) if g.ink in instead else g for g in groups]
+    revised = [
+        Group(g.ink, (Match(instead[g.ink], 1.0), g.ranking[0])) if g.ink in instead else g for g in groups
+    ]
     return _connect(region, revised, kinds, place)
 
 
@@ -44,7 +46,9 @@ def _more_likely(symbol: Symbol, on_net: Counter[str]) -> str | None:
     return MARK if is_stranded and max(on_net.values()) > 1 else None
 
 
-def _connect(region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], place: Placer | None) -> Findings:
+def _connect(
+    region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], place: Placer | None
+) -> Findings:
     parts = [group for group in groups if findings.is_symbol(group)]
     points = [findings.points_of(region, part.ink) for part in parts]
     boxes = [findings.box_of(own) for own in points]
@@ -77,7 +81,9 @@ def _connect(region: Region, groups: Sequence[Group], kinds: Mapping[str, Symbol
         nodes = range(len(node_ink), len(node_ink) + len(own_pins))
         node_ink += [part.ink] * len(own_pins)
         on = [names.setdefault(nets.find(n), f"{ink_id('p', part.ink)}p{k}") for k, n in enumerate(nodes)]
-        at = part.pins if len(part.pins) == len(own_pins) else tuple(traced.to_page(p.place) for p in own_pins)
+        at = (
+            part.pins if len(part.pins) == len(own_pins) else tuple(traced.to_page(p.place) for p in own_pins)
+        )
         geometry = part.geometry or (place(part.label, own, at) if place else box)
         symbols.append(findings.as_symbol(part, geometry, at, tuple(on)))
         if part.certainty < findings.SURE and kinds[part.label].is_polar:
@@ -96,14 +102,20 @@ def _connect(region: Region, groups: Sequence[Group], kinds: Mapping[str, Symbol
 
 def _is_dot(region: Region, group: Group, unit: float) -> bool:
     """A speck counts as wire, so that it joins a crossing under it. Anywhere else it touches nothing."""
-    return group.label == MARK and max(findings.box_of(findings.points_of(region, group.ink)).size) < TOUCH * unit
+    return (
+        group.label == MARK
+        and max(findings.box_of(findings.points_of(region, group.ink)).size) < TOUCH * unit
+    )
 
 
 def _runs(traced: Trace, wires: Sequence[Span], ink: Runs) -> list[Run]:
     """Return the caller's points of each wire. The ink under a part goes with the wire before it."""
     offsets = traced.offsets.tolist()
     strokes = [bisect_right(offsets, first) - 1 for first, _ in wires]
-    starts = [traced.source.item(first) if k and strokes[k - 1] == strokes[k] else 0 for k, (first, _) in enumerate(wires)]
+    starts = [
+        traced.source.item(first) if k and strokes[k - 1] == strokes[k] else 0
+        for k, (first, _) in enumerate(wires)
+    ]
     runs = []
     for k, index in enumerate(strokes):
         stroke, first, past = ink[index]

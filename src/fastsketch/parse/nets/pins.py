@@ -23,7 +23,9 @@ def pins_at(symbol: int, places: Sequence[complex], center: complex) -> list[Pin
     return [Pin(symbol, place, (place - middle) / (abs(place - middle) or 1)) for place in places]
 
 
-def guessed_places(ink: NDArray[np.complex128], wire_ends: NDArray[np.complex128], count: int) -> list[complex]:
+def guessed_places(
+    ink: NDArray[np.complex128], wire_ends: NDArray[np.complex128], count: int
+) -> list[complex]:
     """Put pins where wires end on the symbol, well apart, and any others at its extremes. Top left first."""
     ink = ink[:: 1 + len(ink) // 200]
     center = ink.mean()
@@ -46,4 +48,6 @@ def lying_along(points: Stroke, axis: complex, mirrored: bool = False) -> Geomet
     turned = points.view(np.complex128)[:, 0] * axis.conjugate()
     x0, x1, y0, y1 = map(float, (turned.real.min(), turned.real.max(), turned.imag.min(), turned.imag.max()))
     center = complex(x0 + x1, y0 + y1) / 2 * axis
-    return Geometry((center.real, center.imag), (x1 - x0, y1 - y0), phase(axis), {"mirror": 1.0} if mirrored else {})
+    return Geometry(
+        (center.real, center.imag), (x1 - x0, y1 - y0), phase(axis), {"mirror": 1.0} if mirrored else {}
+    )

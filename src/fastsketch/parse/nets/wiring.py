@@ -65,7 +65,9 @@ def cut_under_parts(traced: Trace, wires: list[Span], pairs: Sequence[tuple[comp
                 first, last = wires[wire]
                 at = first + int(abs(path[first : last + 1] - foot).argmin())
                 half = 1 + int(0.35 * STEPS_PER_UNIT * abs(b - a))
-                gaps[wire].append((at - half, at + half))
+                course = (path[min(at + 4, last)] - path[max(at - 4, first)]) / (b - a)
+                if abs(course.real) > abs(course.imag):
+                    gaps[wire].append((at - half, at + half))
     kept = []
     for wire, (first, last) in enumerate(wires):
         pieces = []
@@ -103,6 +105,7 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
     path, count = traced.path, len(wires)
     ends = path[[point for span in wires for point in span]].tolist()
     behind = path[[point for a, b in wires for point in (min(a + 10, b), max(b - 10, a))]].tolist()
+    headings = [(end - inner) / (abs(end - inner) or 1) for end, inner in zip(ends, behind, strict=True)]
     is_corner = traced.corners()
     bends = [(k, a + at) for k, (a, b) in enumerate(wires) for at in is_corner[a:b].nonzero()[0].tolist()]
     places = [*ends, *(pin.place for pin in pins)]
@@ -120,7 +123,9 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
         for wire, (distance, foot) in wires_near[len(ends) + index].items():
             inside = -((foot - pin.place) * pin.outward.conjugate()).real
             claims.append((distance + _MID_WIRE + max(inside, 0), index, wire, -1))
-        claims += [(d + _PIN_TO_PIN, index, count + k, -1) for d, k in pins_near[len(ends) + index] if k != index]
+        claims += [
+            (d + _PIN_TO_PIN, index, count + k, -1) for d, k in pins_near[len(ends) + index] if k != index
+        ]
     wired, settled = set(), set()
     for cost, index, node, end in sorted(claims):
         if cost < WIDE_GAP and index not in wired and end not in settled and nets.join(count + index, node):
@@ -134,13 +139,16 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
     for end, place in enumerate(ends):
         wire, is_clear = end // 2, all(distance > 0.4 for distance, _ in pins_near[end])
         is_speck = wires[wire][1] - wires[wire][0] < TOUCH * STEPS_PER_UNIT
-        heading = (place - behind[end]) / (abs(place - behind[end]) or 1)
-        options = [(distance, other, foot) for other, (distance, foot) in wires_near[end].items() if other != wire]
+        options = [
+            (distance, other, foot) for other, (distance, foot) in wires_near[end].items() if other != wire
+        ]
         for distance, other, foot in options + [(d, count + k, pins[k].place) for d, k in pins_near[end]]:
             if distance >= TOUCH and is_speck:
                 continue
             if distance >= TOUCH:
-                reaches.append((distance + 0.5 * abs(((foot - place) * heading.conjugate()).imag), end, other))
+                reaches.append(
+                    (distance + 0.5 * abs(((foot - place) * headings[end].conjugate()).imag), end, other)
+                )
             elif is_clear:
                 settled.add(end)
                 nets.join(wire, other, may_short=True)
@@ -155,10 +163,18 @@ def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Net
     for cost, end, other in sorted(reaches):
         if cost < (2.5 * TOUCH if end in settled else GAP) and nets.join(end // 2, other):
             settled.add(end)
-    # Two ends that face each other across a wide gap are open terminals. An end that points at a wire is not.
     for cost, end, other in sorted(reaches):
-        if GAP <= cost < WIDE_GAP and other < count and end not in settled and len(nets.symbols(end // 2)) == 1:
-            foot = wires_near[end][other][1]
-            if min(abs(foot - z) for z in ends[2 * other : 2 * other + 2]) > TOUCH and nets.find(end // 2) != nets.find(other) and nets.join(end // 2, other):
+        if (
+            GAP <= cost < WIDE_GAP
+            and other < count
+            and end not in settled
+            and len(nets.symbols(end // 2)) == 1
+        ):
+            # Two ends that face each other across a wide gap are open terminals.
+            facing = any(
+                abs(ends[k] - ends[end]) < WIDE_GAP and (headings[k] * headings[end].conjugate()).real < -0.7
+                for k in (2 * other, 2 * other + 1)
+            )
+            if not facing and nets.find(end // 2) != nets.find(other) and nets.join(end // 2, other):
                 nets.guesses.append((end // 2, other))
     return nets

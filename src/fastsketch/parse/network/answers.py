@@ -29,7 +29,10 @@ class Labels:
         by_label = np.add.reduceat(shares, self._starts, axis=1)
         best = (-by_label).argsort(axis=1, kind="stable")[:, :_ALTERNATIVES].tolist()
         rows = by_label.astype(float).round(3).tolist()
-        return [tuple([Match(self._names[k], row[k]) for k in order]) for row, order in zip(rows, best, strict=True)]
+        return [
+            tuple([Match(self._names[k], row[k]) for k in order])
+            for row, order in zip(rows, best, strict=True)
+        ]
 
     def variant(self, label: str, shares: NDArray[np.float64]) -> str | None:
         return max(self._variants.get(label, [(0, "")]), key=lambda entry: shares[entry[0]])[1] or None
@@ -58,15 +61,21 @@ def voted_pins(graph: PieceGraph, votes: Votes, groups: list[list[int]]) -> list
     return found
 
 
-def links(graph: PieceGraph, votes: Votes, groups: list[list[int]]) -> list[tuple[tuple[str, int, float], ...]]:
+def links(
+    graph: PieceGraph, votes: Votes, groups: list[list[int]]
+) -> list[tuple[tuple[str, int, float], ...]]:
     """Return each group's ties to others: the strongest edge of each role."""
     group_of = np.zeros(len(graph.spans), np.intp)
-    group_of[[piece for members in groups for piece in members]] = [k for k, members in enumerate(groups) for _ in members]
+    group_of[[piece for members in groups for piece in members]] = [
+        k for k, members in enumerate(groups) for _ in members
+    ]
     logits = votes.edges[..., 1:]
     piece, slot, role = (logits > _FAINTEST_LINK).nonzero()
     shares = 1 / (1 + np.exp(-logits[piece, slot, role]))
     order = shares.argsort()
-    rows = (column[order].tolist() for column in (group_of[piece], role, group_of[graph.neighbours[piece, slot]]))
+    rows = (
+        column[order].tolist() for column in (group_of[piece], role, group_of[graph.neighbours[piece, slot]])
+    )
     strongest = dict(zip(zip(*rows, strict=True), shares[order].tolist(), strict=True))
     found: list[list[tuple[str, int, float]]] = [[] for _ in groups]
     for (group, kind, other), share in strongest.items():

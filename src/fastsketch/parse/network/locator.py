@@ -27,12 +27,14 @@ class NetworkLocator:
     """A model made by `training.diagrams`."""
     pin_slots: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """For each label with pins, which of the network's three places each pin is."""
-    scorer_share: float = 0.4
+    scorer_share: float = 0.5
     """The shape scorer's say beside the network's, from 0 to 1."""
     cohesion_weight: float = 1.0
     """How much a group loses where the edges disagree with it."""
     bias: float = 1.0
     """Log odds added to every candidate: more finds more symbols, and more false ones."""
+    temperature: float = 1.0
+    """Softens the scores that are reported, so that they match how often they are right."""
 
     @cached_property
     def model(self) -> Model:
@@ -54,20 +56,27 @@ class NetworkLocator:
             free = (tuple(piece for piece in members if piece not in barred) for members in proposed)
             proposed = [list(members) for members in dict.fromkeys(free) if members]
         classes, odds, mass = self.scores(ink, votes, proposed + held)
-        chosen = sorted(select(proposed, ((odds + self.bias) * mass)[: len(proposed)]), key=proposed.__getitem__)
+        chosen = sorted(
+            select(proposed, ((odds + self.bias) * mass)[: len(proposed)]), key=proposed.__getitem__
+        )
         rows = [*chosen, *range(len(proposed), len(odds))]
         members = [proposed[row] for row in chosen] + held
-        sureness = 1 / (1 + np.exp(-odds[rows] - self.bias))
+        sureness = 1 / (1 + np.exp(-(odds[rows] + self.bias) / self.temperature))
         sureness[len(chosen) :] = 1
         groups = self._symbols(ink, votes, members, classes[rows], sureness, decided)
         for group, own in self._background(ink, votes, members, barred):
             groups.append(group)
             members.append(own)
         if not self.model.segments:
-            groups = [g._replace(links=ties) if ties else g for g, ties in zip(groups, links(ink.graph, votes, members), strict=True)]
+            groups = [
+                g._replace(links=ties) if ties else g
+                for g, ties in zip(groups, links(ink.graph, votes, members), strict=True)
+            ]
         return _clear_of(groups, range(len(chosen), len(rows))) if decided else groups
 
-    def scores(self, ink: CutRegion, votes: Votes, groups: list[list[int]]) -> tuple[NDArray[np.float64], ...]:
+    def scores(
+        self, ink: CutRegion, votes: Votes, groups: list[list[int]]
+    ) -> tuple[NDArray[np.float64], ...]:
         """Return each group's class probabilities, its log odds of being one whole symbol, and its weight."""
         if not groups:
             return np.empty((0, len(self.model.classes) - _FIRST_SYMBOL)), np.empty(0), np.empty(0)
@@ -80,8 +89,8 @@ class NetworkLocator:
         vote = np.add.reduceat(votes.classes[pieces] * weights[:, None], starts) / mass[:, None]
         vote_odds = vote[:, _FIRST_SYMBOL:] - np.logaddexp.reduce(vote[:, :_FIRST_SYMBOL], axis=1)[:, None]
         blended = (1 - self.scorer_share) * vote_odds + self.scorer_share * (shape[:, 1:] - shape[:, :1])
-        logs = log_softmax(blended)
-        return np.exp(logs), (blended - logs)[:, 0] + self.cohesion_weight * cohesion, mass
+        odds = np.logaddexp.reduce(blended, axis=1) + self.cohesion_weight * cohesion
+        return np.exp(log_softmax(blended / self.temperature)), odds, mass
 
     def _symbols(
         self,
@@ -104,7 +113,9 @@ class NetworkLocator:
             group = Group(decision.ink if decision else ink.runs(own), ranking, variant)
             if slots := self.pin_slots.get(group.label):
                 voted, certainty = places[index]
-                group = group._replace(pins=tuple(ink.graph.trace.to_page(voted[k]) for k in slots), certainty=certainty)
+                group = group._replace(
+                    pins=tuple(ink.graph.trace.to_page(voted[k]) for k in slots), certainty=certainty
+                )
             if decision:
                 group = group._replace(variant=decision.variant or variant, geometry=decision.geometry)
                 group = group._replace(pins=decision.pins, certainty=1.0) if decision.pins else group
@@ -133,7 +144,9 @@ class NetworkLocator:
         groups = []
         for leader, members in found.items():
             if kind[leader] == _FIRST_SYMBOL:
-                guess = self._labels.rankings(shares[members, _FIRST_SYMBOL:].mean(axis=0, keepdims=True))[0][0]
+                guess = self._labels.rankings(shares[members, _FIRST_SYMBOL:].mean(axis=0, keepdims=True))[0][
+                    0
+                ]
                 ranking: tuple[Match, ...] = (Match(MARK, 1.0), guess)
             else:
                 ranking = (Match(BACKGROUND[kind[leader]], round(shares.item(leader, kind[leader]), 3)),)

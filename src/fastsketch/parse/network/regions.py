@@ -30,7 +30,9 @@ class CutRegion:
                         cuts[at] = True
         self.graph = piece_graph(traced, cuts, upright=not segments)
         firsts, lasts = traced.source[self.graph.spans].T.tolist()
-        self._runs = [(ids[k], a, b + 1) for k, a, b in zip(self.graph.stroke.tolist(), firsts, lasts, strict=True)]
+        self._runs = [
+            (ids[k], a, b + 1) for k, a, b in zip(self.graph.stroke.tolist(), firsts, lasts, strict=True)
+        ]
 
     def runs(self, members: Iterable[int]) -> Runs:
         """Return the ink of ascending pieces."""
@@ -50,7 +52,9 @@ class CutRegion:
             for piece, run in self._by_stroke[stroke]
             if first < run[2] and past > run[1]
         }
-        return sorted(piece for piece, share in shares.items() if share > 0.5) or [max(shares, key=shares.__getitem__)]
+        return sorted(piece for piece, share in shares.items() if share > 0.5) or [
+            max(shares, key=shares.__getitem__)
+        ]
 
     @cached_property
     def _by_stroke(self) -> dict[int, list[tuple[int, Run]]]:
