@@ -145,7 +145,7 @@ cdef void merge(const Track* track, Py_ssize_t first, Py_ssize_t end) noexcept n
             min(before.length, after.length) < 4 * track.floor
             or first == start and before.length < track.rules.hook_share * after.length
             or last == end and after.length < track.rules.hook_share * before.length
-        ) and min(before.length, after.length) < 12 * track.floor
+        ) and min(before.length, after.length) < 16 * track.floor
         if track.marks[middle] == SUGGESTED and (is_trifle or is_short or (before.sweep > 0) == (after.sweep > 0)):
             fit_between(track, first, last, &both)
             if is_trifle or not is_poor(track, &both) and both.error <= max(
@@ -192,7 +192,7 @@ cdef Py_ssize_t improve(Track* track, double* along, Py_ssize_t first, Py_ssize_
         along[at] = along[at - 1] + length(p[track.width] - p[0], p[track.width + 1] - p[1])
         p += track.width
         box = Bounds(min(box.left, p[0]), min(box.top, p[1]), max(box.right, p[0]), max(box.bottom, p[1]))
-    track.floor = track.rules.pixel or 0.008 * length(box.right - box.left, box.bottom - box.top)
+    track.floor = track.rules.pixel or 0.005 * length(box.right - box.left, box.bottom - box.top)
     track.marks[first] = track.marks[last] = FORCED
     if feedback and last > first:
         at = first

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="PATH",
-        help="a file or folder for each symbol, named after it; drawings that stand apart are separate examples",
+        help="a file or folder named after each symbol; drawings that stand apart are separate examples",
     )
     parser.add_argument(
         "-o", "--output", type=Path, required=True, help="the domain file to write, such as gates.json"
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_pin,
         metavar="LABEL:NAME=X,Y",
-        help="a pin on the first example, from 0,0 at the top left of its box to 1,1; repeat for each pin, in order",
+        help="a pin on the first example, whose box runs from 0,0 at top left to 1,1; one for each pin",
     )
     parser.add_argument(
         "--spice",

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fastsketch.diagram import Match, SymbolKind
-from fastsketch.domains.domain import Domain
+from fastsketch.domains.domain import Domain, with_recipe
 from fastsketch.domains.likeness import Likeness
 from fastsketch.domains.tuning import Thresholds, tuned
 from fastsketch.ink.segments import segment
-from fastsketch.ink.strokes import Stroke, cut
+from fastsketch.ink.strokes import Stroke, cut, without
 from fastsketch.parse.findings import SURE, is_symbol
 from fastsketch.parse.gennari import GennariLocator
 from fastsketch.parse.settled import overruled, settled_ink, shares_ink
@@ -29,18 +29,28 @@ _FLOOR = 0.002
 """The least score of such a label. With it, a likeness of about 0.94 overturns an answer that was certain."""
 _TWIN = 0.93
 """The likeness at which ink that was taken for no symbol is taken for an example."""
+_OUTGROWN = 0.95
+"""The score at which a twin displaces any symbol that is a mere part of it."""
+_STRIKE = 9.0
+"""How much each struck twin multiplies the odds of no symbol. One struck frame must not cost every box."""
 
 
 def adapted(domain: Domain, examples: Labelled, thresholds: Thresholds) -> Domain:
     domain = domain.unadapted or domain
     examples = [(label, ink) for label, ink in examples if label == MARK or label in domain.kinds]
     locator = tuned(domain.locator, thresholds)
-    if not examples:
-        return domain if locator is domain.locator else replace(domain, locator=locator, unadapted=domain)
+    if not examples and locator is domain.locator:
+        return domain
+    classifier = domain.classifier
     if isinstance(locator, GennariLocator):
         locator = locator.learn(example for example in examples if example[0] != MARK)
-    hand = Hand(examples, domain.classifier, domain.kinds)
-    return replace(domain, locator=AdaptedLocator(locator, hand), classifier=hand.classify, unadapted=domain)
+    if examples:
+        hand = Hand(examples, classifier, domain.kinds)
+        locator, classifier = AdaptedLocator(locator, hand), hand.classify
+    recipe = adapted, (domain, examples, dict(thresholds))
+    return with_recipe(
+        replace(domain, locator=locator, classifier=classifier, unadapted=domain), lambda: recipe
+    )
 
 
 class Hand:
@@ -70,10 +80,12 @@ class Hand:
         odds = {**dict(ranking), MARK: max(1 - sum(match.score for match in ranking), 0)}
         nearest = np.maximum.reduceat(alike, self._starts).round(4).tolist()
         for label, likeness in zip(self._distinct.tolist(), nearest, strict=True):
-            if likeness > _ALIKE:
+            if likeness > _ALIKE and label != MARK:
                 odds[label] = max(odds.get(label, 0), _FLOOR) * math.exp(_PULL * (likeness - _ALIKE))
+        strikes = int(np.count_nonzero((self._labels == MARK) & (alike > _TWIN)))
+        odds[MARK] = max(odds[MARK], _FLOOR * bool(strikes)) * _STRIKE**strikes
         total, nothing = sum(odds.values()), odds.pop(MARK)
-        if nothing > total / 2 and self._labels[alike.argmax()] == MARK:
+        if strikes and nothing > total / 2:
             return []
         return [
             Match(label, round(score / total, 3))
@@ -112,28 +124,22 @@ class AdaptedLocator:
         return Group(group.ink, tuple(ranking), pins=group.pins if fits else (), links=group.links)
 
     def _missed(self, region: Region, groups: list[Group]) -> list[Group]:
-        """Look for twins of the examples in the ink that is in no sure symbol."""
-        taken = [
-            run
-            for group in groups
-            if is_symbol(group) and group.ranking[0].score >= SURE
-            for run in group.ink
-        ]
-        taken += settled_ink(region)
-        segments = segment(region.strokes, region.decisions)
-        inks = [
-            segments.ink(members)
-            for members in self.hand.likeness.lookalikes(segments, segments.within(taken))
-        ]
-        twins = map(self.hand.twin, self.hand.likeness.of([cut(region.strokes, ink) for ink in inks]))
+        """Look for twins of the examples. One may displace doubtful symbols, and sure ones that it holds."""
+        symbols, barred = list(filter(is_symbol, groups)), list(settled_ink(region))
+        segments, likeness = segment(region.strokes, region.decisions), self.hand.likeness
+        sure = [run for group in symbols if group.ranking[0].score >= SURE for run in group.ink]
+        inks = [segments.ink(own) for own in likeness.lookalikes(segments, segments.within(sure + barred))]
+        twins = zip(
+            map(self.hand.twin, likeness.of([cut(region.strokes, ink) for ink in inks])), inks, strict=True
+        )
         missed = []
         for twin, ink in sorted(
-            ((t, ink) for t, ink in zip(twins, inks, strict=True) if t), key=lambda pair: -pair[0].score
+            ((twin, ink) for twin, ink in twins if twin), key=lambda pair: -pair[0].score
         ):
-            rivals = (
-                group.ranking[0].score for group in groups if is_symbol(group) and shares_ink(ink, group.ink)
-            )
-            if not shares_ink(ink, taken) and twin.score > max(rivals, default=0):
+            rivals = [group for group in symbols if shares_ink(ink, group.ink)]
+            bars = (min(g.ranking[0].score, 1 if without(g.ink, ink) else _OUTGROWN) for g in rivals)
+            is_known = any(rival.label == twin.label for rival in rivals)
+            if twin.score > max(bars, default=0) and not (is_known or shares_ink(ink, barred)):
                 missed.append(Group(ink, (twin,)))
-                taken += ink
+                barred += ink
         return missed

@@ -111,7 +111,7 @@ class Domain:
             raise InkError(f"{self.name} has no method {method!r}; choose from {', '.join(self.methods)}")
         plain = self.unadapted or self
         switched = replace(plain, locator=self.methods[method](**options))
-        return _with_recipe(switched, lambda: (partial(Domain.using, **options), (plain, method)))
+        return with_recipe(switched, lambda: (partial(Domain.using, **options), (plain, method)))
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         return self._recipe() if self._recipe else super().__reduce_ex__(protocol)
@@ -126,7 +126,7 @@ class Domain:
         return self.layout(diagram, style)
 
 
-def _with_recipe(
+def with_recipe(
     domain: Domain, recipe: Callable[[], tuple[Callable[..., Domain], tuple[Any, ...]]]
 ) -> Domain:
     object.__setattr__(domain, "_recipe", recipe)
@@ -134,7 +134,7 @@ def _with_recipe(
 
 
 def _as_taught(domain: Domain) -> Domain:
-    return _with_recipe(domain, cache(lambda: (_taught_once, (domain.to_bytes(),))))
+    return with_recipe(domain, cache(lambda: (_taught_once, (domain.to_bytes(),))))
 
 
 @lru_cache(maxsize=4)
@@ -156,7 +156,7 @@ def resolve(domain: Domain | str) -> Domain:
         if domain not in built_in_names():
             raise InkError(f"there is no domain {domain!r}; choose from {', '.join(built_in_names())}")
         built_in = import_module(f"fastsketch.domains.{domain}.definition").DOMAIN
-        _loaded[domain] = _with_recipe(built_in, lambda: (resolve, (domain,)))
+        _loaded[domain] = with_recipe(built_in, lambda: (resolve, (domain,)))
     return _loaded[domain]
 
 

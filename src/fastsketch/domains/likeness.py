@@ -57,7 +57,7 @@ class Likeness:
         return np.concatenate([_described(key, self._poses) for key in self._keys])
 
     def of(self, inks: Sequence[Sequence[Stroke]]) -> Features:
-        """Return (inks, examples) likenesses. One hand's symbols of a kind are about 0.92 alike, and 1 is the most."""
+        """Return (inks, examples) likenesses. They reach 1; one hand's symbols of a kind reach 0.92."""
         if not inks:
             return np.empty((0, len(self._keys)), np.float32)
         rows = np.concatenate([_described(_key(ink), 1) for ink in inks])
@@ -70,10 +70,10 @@ class Likeness:
         return np.array(glances), Bounds(max(segments), max(strokes), min(thinnest), min(least), max(most))
 
     def lookalikes(self, segments: Segments, taken: NDArray[np.bool_]) -> list[list[int]]:
-        """Return a few groups of free segments that at a glance are like an example."""
+        """Return a few groups of segments that at a glance are like an example, and are not all `taken`."""
         (known, bounds), scene = self._outlook, scene_of(segments)
         candidates = scene.candidates(*bounds)
-        candidates = candidates[totals(taken, candidates) == 0]
+        candidates = candidates[totals(segments.ink_lengths * (0.85 - taken), candidates) > 0]
         seen = scene.glance(candidates)[:, _SHAPE_MEASURES]
         squares = ((known**2).sum(axis=1) - 2 * seen @ known.T).min(axis=1) + (seen**2).sum(axis=1)
         nearest = np.argsort(squares, kind="stable")[:_MOST_LOOKALIKES]

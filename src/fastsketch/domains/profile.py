@@ -58,7 +58,7 @@ class Profile:
         return adapted(domain, self._examples.get(domain.name, []), self._thresholds.get(domain.name, {}))
 
     def tune(self, domain: Domain | str, corrected: Iterable[Diagram]) -> dict[str, float]:
-        """Tune the thresholds of `domain` to diagrams that this user has corrected, and return those that moved.
+        """Tune the thresholds of `domain` to this user's corrected diagrams, and return those that moved.
 
         The profile keeps them. The diagrams' ink is read again some dozens of times.
         """

@@ -86,8 +86,8 @@ def segment(
 ) -> Segments:
     """Cut checked strokes into lines and arcs.
 
-    A `split` decision cuts at its first point, and a `merge` makes each of its runs one segment; the later of
-    the two wins. The ink of any other decision is cut out exactly. `size` is that of a symbol, if it is known.
+    A `split` decision cuts at its first point, and a `merge` makes each of its runs one segment; the later
+    wins. The ink of any other decision is cut out exactly. `size` is that of a symbol, if it is known.
     """
     inked = {id: stroke for id, stroke in strokes.items() if len(stroke)}
     ink = list(inked.values())

@@ -22,7 +22,7 @@ def settled_segments(region: Region, segments: Segments) -> NDArray[np.bool_]:
 
 
 def decided_groups(region: Region, rank: Callable[[Runs], list[Match]]) -> list[Group]:
-    """Return a group for each symbol that the user has decided on. Of two that share ink, the later stands."""
+    """Return a group for each symbol that the user decided on. Of two that share ink, the later stands."""
     groups: list[Group] = []
     for decision in reversed(region.decisions):
         ink = joined(decision.ink)

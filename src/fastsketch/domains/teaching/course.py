@@ -78,7 +78,7 @@ class Course:
         return sorted(map(Match._make, scores.items()), key=lambda match: -match.score)
 
     def outweighs(self, strokes: Sequence[Stroke], sureness: float) -> bool:
-        """Tell whether ink is a taught symbol and none of the base's, given a taught model's lead over the base.
+        """Tell whether ink is a taught symbol, given a taught model's lead over the base.
 
         Those models have met the base's symbols only as outlines, so the ink must also be like an example.
         """

@@ -125,6 +125,6 @@ def _checked_pins(label: str, pins: Pins, first: list[Stroke]) -> tuple[tuple[st
     for name, place in zip(names, places, strict=True):
         if not size or np.abs(points - place).max(axis=1).min() > size:
             raise InkError(
-                f"pin {name!r} of {label!r} is far from its first example; give it in that example's coordinates"
+                f"pin {name!r} of {label!r} is far from its first example; use that example's coordinates"
             )
     return names, tuple((x, y) for x, y in places.tolist())

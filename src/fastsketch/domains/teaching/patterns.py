@@ -66,11 +66,21 @@ class Pattern:
     def pins(self, geometry: Geometry) -> tuple[Point, ...]:
         return tuple((x, y) for x, y in (self._pins @ _matrix(geometry) + geometry.center).tolist())
 
-    def fit(self, strokes: Sequence[Stroke]) -> tuple[Geometry, float]:
-        """Return how the outline lies on the ink, and how sure the order of its pins is, from 0 to 1."""
+    def fit(self, strokes: Sequence[Stroke], leads: Sequence[Point] = ()) -> tuple[Geometry, float]:
+        """Return how the outline lies on the ink, and how sure the order of its pins is, from 0 to 1.
+
+        `leads` are where wires arrive. They settle the pose of a symbol that looks the same when turned.
+        """
         distances = _distances(_views(strokes), self._templates).min(axis=1) + 1
-        best = int((distances * _RELUCTANCE).argmin())
         placed = self._pins @ PLACING.transpose(0, 2, 1)
+        if len(leads) and len(self._pins):
+            low, high = box_of(strokes)
+            arrivals = (np.array(leads) - (low + high) / 2) / np.maximum(
+                high - low, 0.2 * (high - low).max() + 1e-300
+            )
+            gaps = np.linalg.norm(placed[:, :, None] - arrivals, axis=3).min(axis=1).mean(axis=1)
+            distances = distances * (1 + 5 * np.clip(gaps - 0.15, 0, 0.5))
+        best = int((distances * _RELUCTANCE).argmin())
         moves_pins = np.abs(placed - placed[best]).max(axis=(1, 2), initial=0) > 0.3
         margin = distances[moves_pins].min(initial=np.inf) / distances[best] - 1
         return _geometry(strokes, best), float(np.clip(4 * margin, 0, 1))

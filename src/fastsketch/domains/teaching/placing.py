@@ -19,30 +19,25 @@ _MOST_LEADS = 16
 def connect(
     course: Course, region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind]
 ) -> Findings:
-    groups = [_placed(course, region, group) if course.is_new(group.label) else group for group in groups]
-    if course.base and not any(kind.pins for kind in kinds.values()):
-        return course.base.structure(region, groups, kinds)
-    pinless = [
-        k for k, group in enumerate(groups) if course.is_new(group.label) and not kinds[group.label].pins
-    ]
-    if pinless:
-        # A symbol that was taught without pins has one wherever a wire ends on it.
+    groups, taught = list(groups), [k for k, group in enumerate(groups) if course.is_new(group.label)]
+    leads: list[list[Point]] = [[] for _ in taught]
+    if taught and (course.base is None or any(kind.pins for kind in kinds.values())):
         wires = ungrouped(region, [group for group in groups if group.label != LINE])
-        pins: list[list[Point]] = [[] for _ in pinless]
-        for k, place in leads_to(region, wires, [groups[k] for k in pinless]).values():
-            pins[k].append(place)
-        for k, own in zip(pinless, pins, strict=True):
-            groups[k] = groups[k]._replace(pins=tuple(sorted(own)[:_MOST_LEADS]))
+        for k, place in leads_to(region, wires, [groups[k] for k in taught]).values():
+            leads[k].append(place)
+    for k, own in zip(taught, leads, strict=True):
+        groups[k] = _placed(course, region, groups[k], sorted(own)[:_MOST_LEADS])
     return (course.base.structure if course.base else connect_nets)(region, groups, kinds)
 
 
-def _placed(course: Course, region: Region, group: Group) -> Group:
+def _placed(course: Course, region: Region, group: Group, leads: list[Point]) -> Group:
+    """A symbol that was taught without pins has one wherever a wire ends on it."""
     pattern = course.pattern(group.label)
     geometry, certainty = (
-        (group.geometry, 1.0) if group.geometry else pattern.fit(cut(region.strokes, group.ink))
+        (group.geometry, 1.0) if group.geometry else pattern.fit(cut(region.strokes, group.ink), leads)
     )
     pins = pattern.pins(geometry)
-    return group._replace(geometry=geometry, pins=pins or group.pins, certainty=certainty if pins else 0.0)
+    return group._replace(geometry=geometry, pins=pins or tuple(leads), certainty=certainty if pins else 0.0)
 
 
 def leads_to(region: Region, lines: Sequence[Run], symbols: Sequence[Group]) -> dict[int, tuple[int, Point]]:

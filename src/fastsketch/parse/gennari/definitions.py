@@ -76,7 +76,7 @@ class Definitions:
         return Definitions(by_label)
 
     def log_matches(self, features: Floats, params: GennariParams) -> Floats:
-        """Return the log of Eq. 3 for each row of features and each label. It is no posterior, and may pass 0."""
+        """Return the log of Eq. 3 for each row and label. It is no posterior, and may exceed 0."""
         floors = [params.least_deviation] * (len(FEATURES) - 1) + [params.least_spread_deviation]
         deviations = np.maximum(self._deviations, floors)
         off = (features[:, None, : len(FEATURES)] - self._means) / deviations

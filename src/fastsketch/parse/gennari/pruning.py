@@ -46,7 +46,10 @@ class Rivals(NamedTuple):
         np.maximum.at(densest, held, candidates.density.repeat(counts))
         np.maximum.at(best_match, held, candidates.matches.max(axis=1).repeat(counts))
         return cls(
-            (areas.mean(), areas.std()), (len(lengths), lengths.sum(), lengths @ lengths), densest, best_match
+            (areas.mean(), areas.std()),
+            (len(lengths), lengths.sum(), float(lengths @ lengths)),
+            densest,
+            best_match,
         )
 
 
@@ -57,7 +60,7 @@ def points(
     fewest_strokes: NDArray[np.intp],
     params: GennariParams,
 ) -> dict[str, Floats]:
-    """Return what each rule gives each window as each class, in shapes that broadcast to (windows, classes)."""
+    """Return each rule's points for each window as each class; they broadcast to (windows, classes)."""
     strokes, lines, arcs, corners, tees, crossings, _, _, _, length, widest, collinear, connected = (
         evidence.measures.T[:, :, None]
     )

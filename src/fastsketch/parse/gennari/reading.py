@@ -1,6 +1,6 @@
 """One reading of a region: its scored candidates, and which of them are symbols so far."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +35,7 @@ class Reading:
         params: GennariParams,
     ) -> None:
         self.definitions, self.connections, self.params = definitions, connections, params
-        self.meetings = meetings_of(segments, params)
+        self.segments, self.meetings = segments, meetings_of(segments, params)
         self.longest = params.max_segments or min(definitions.most_segments + 2, MOST_SEGMENTS)
         self._every, offered = locate(segments, self.meetings.joins(), self.longest, params)
         self._rows_from = np.searchsorted(self._every.windows[:, 0], np.arange(len(settled)))
@@ -78,13 +78,13 @@ class Reading:
         )
         return self._scores(evidence), evidence.matches
 
-    def wire_runs(self) -> Iterator[tuple[int, int]]:
-        """Yield each longest run of wire segments that were drawn in a row."""
+    def wire_runs(self) -> list[list[int]]:
+        """Return each longest run of wire segments that were drawn in a row."""
         is_wire = np.concatenate([[False], np.equal(self.owners, WIRE), [False]])
-        yield from np.flatnonzero(is_wire[1:] != is_wire[:-1]).reshape(-1, 2).tolist()
+        return np.flatnonzero(is_wire[1:] != is_wire[:-1]).reshape(-1, 2).tolist()
 
     def _evidence(self, rows: NDArray[np.intp]) -> Evidence:
-        windows, density, size = (column[rows] for column in self._every)
+        windows, density, size = self._every.windows[rows], self._every.density[rows], self._every.size[rows]
         measures = self.meetings.measure(windows)
         return Evidence(windows, density, size, measures, self.definitions.log_matches(measures, self.params))
 

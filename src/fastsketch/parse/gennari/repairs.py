@@ -1,11 +1,14 @@
 """Automatic error correction (Gennari 2005, section 4.5). Each repair runs once, in the paper's order."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from fastsketch.parse.gennari.reading import WIRE, Choice, Reading
 
+_TRIES = ((0, 0.5), (0.5, 0), (0, 1), (1, 0), (0.5, 0.5))
+"""How much of the allowed stretch goes to the start and to the end of a segment, least first."""
 _MOST_STRETCHED = 2000
 """Segments in a region. Each stretch looks at all of them, so beyond this the repairs do without."""
 
@@ -25,29 +28,24 @@ def find_missed_symbols(reading: Reading) -> None:
 
 def attach_loose_wires(reading: Reading) -> None:
     """Give a wire with under two connections to a symbol drawn next to it, or else lengthen it."""
-    meetings = reading.meetings
     for k in range(len(reading.owners)):
-        if reading.owners[k] != WIRE or (found := len(meetings.connections(k, k + 1))) >= 2:
+        if reading.owners[k] != WIRE or len(places := reading.meetings.connections(k, k + 1)) >= 2:
             continue
         if not (_absorb(reading, k, k - 1) or _absorb(reading, k, k + 1)):
-            _stretch(reading, k, 1, lambda: len(meetings.connections(k, k + 1)) > found)  # noqa: B023
+            tries = _TRIES
+            if places:  # Only the free end may grow: the other would run on into what it already meets.
+                start, end = (math.dist(places[0], point) for point in reading.segments.fitted[k, [0, -1]])
+                tries = _TRIES[:4:2] if start < end else _TRIES[1:4:2]
+            _stretch(reading, (k, k + 1), range(len(places) + 1, 100), tries, 1)
 
 
 def fix_connection_counts(reading: Reading) -> None:
-    """Give a symbol with the wrong number of connections another class, or else stretch one of its segments."""
+    """Give a symbol with the wrong number of connections another class, or else stretch one segment."""
     for index, symbol in enumerate(reading.symbols):
-        window, wanted = symbol[:2], reading.connections[symbol.kind]
+        window, wanted = symbol[:2], int(reading.connections[symbol.kind])
         found = len(reading.meetings.connections(*window))
-        if found == wanted or _rename(reading, index, found):
-            continue
-        for k in range(*window):
-            if _stretch(
-                reading,
-                k,
-                1 if found < wanted else -1,
-                lambda: len(reading.meetings.connections(*window)) == wanted,
-            ):  # noqa: B023
-                break
+        if found != wanted and not _rename(reading, index, found):
+            _stretch(reading, window, range(wanted, wanted + 1), _TRIES, 1 if found < wanted else -1)
 
 
 def _absorb(reading: Reading, wire: int, neighbour: int) -> bool:
@@ -77,14 +75,14 @@ def _rename(reading: Reading, index: int, connections: int) -> bool:
     return False
 
 
-def _stretch(reading: Reading, k: int, sign: int, has_worked: Callable[[], bool]) -> bool:
-    """Lengthen or shorten segment k at either end or at both. Keep the least change that works."""
-    if len(reading.owners) > _MOST_STRETCHED:
-        return False
-    most = sign * reading.params.stretch
-    for start, end in (0, most / 2), (most / 2, 0), (0, most), (most, 0), (most / 2, most / 2):
-        reading.meetings.stretch(k, start, end)
-        if has_worked():
-            return True
-    reading.meetings.stretch(k, 0, 0)
-    return False
+def _stretch(
+    reading: Reading, window: tuple[int, int], wanted: range, tries: Sequence[tuple[float, float]], sign: int
+) -> None:
+    """Lengthen or shorten each segment of a window in turn. Keep only a change that gives a wanted count."""
+    most = reading.params.stretch * sign
+    for k in range(*window) if len(reading.owners) <= _MOST_STRETCHED else ():
+        for start, end in tries:
+            reading.meetings.stretch(k, most * start, most * end)
+            if len(reading.meetings.connections(*window)) in wanted:
+                return
+        reading.meetings.stretch(k, 0, 0)

@@ -55,7 +55,7 @@ def _sizes(classes: Sequence[Sequence[Example]]) -> Floats:
 
 
 def _truth(scenes: Scenes, segments: Segments, candidates: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Return each candidate's class, -1 for no symbol, or `_DOUBTFUL` if it is too near a symbol to refuse."""
+    """Return each candidate's class, -1 for no symbol, or `_DOUBTFUL` if it is too near one to refuse."""
     stroke, first, past = segments.runs.T
     symbol, owned_first, owned_past = scenes.owners[stroke].T
     middle = (first + past - 1) / 2

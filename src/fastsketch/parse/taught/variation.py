@@ -86,8 +86,8 @@ def _loosened(points: Path, spans: list[tuple[int, int]], rng: np.random.Generat
         # A small part that grows moves outward, as it must to stay clear of the rest.
         shift = 0.018 * _normal(rng, _BATCH, 1) + (grow - 1) * 0.35 * size * center / (abs(center) + 0.2)
         along = np.linspace(0, 1, past - first)
-        waves = np.stack([np.sin(np.pi * along), 0.6 * np.sin(2 * np.pi * along), 0.5 * np.sin(4 * np.pi * along),
-                          1.5 * along**8, 1.5 * (1 - along) ** 8])  # fmt: skip
+        ripples = [height * np.sin(halves * np.pi * along) for halves, height in ((1, 1), (2, 0.6), (4, 0.5))]
+        waves = np.stack([*ripples, 1.5 * along**8, 1.5 * (1 - along) ** 8])
         bow = 0.025 * size * _normal(rng, _BATCH, len(waves)) @ waves
         rows[:, first:past] = center + shift + (stroke - center) * grow * turn + bow
     return rows
