@@ -27,7 +27,8 @@ def rc_filter(seed: int = 0) -> list[Stroke]:
 def as_xopp(ink: list[Stroke]) -> bytes:
     points = (" ".join(f"{value:g}" for value in stroke[:, :2].flat) for stroke in ink)
     strokes = "".join(f'<stroke tool="pen" color="#000000ff" width="1.41">{xy}</stroke>\n' for xy in points)
-    page = f'<page width="595" height="842"><background type="solid" color="#ffffffff" style="plain"/>\n<layer>\n{strokes}</layer></page>'
+    background = '<background type="solid" color="#ffffffff" style="plain"/>'
+    page = f'<page width="595" height="842">{background}\n<layer>\n{strokes}</layer></page>'
     return gzip.compress(
         f'<?xml version="1.0"?>\n<xournal fileversion="4">{page}</xournal>\n'.encode(), mtime=0
     )

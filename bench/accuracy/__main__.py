@@ -84,9 +84,8 @@ def main() -> None:
         if band := [pair for pair in scores if low <= pair[0] < high]:
             print("scored {:.2f}: {:.0%} right, of {}".format(*np.mean(band, axis=0), len(band)))
     for outcome in ("wrong", "right"):
-        print(
-            f"{outcome} diagrams with a doubt: {flagged[outcome, True]} of {flagged[outcome, True] + flagged[outcome, False]}"
-        )
+        doubted, trusted = flagged[outcome, True], flagged[outcome, False]
+        print(f"{outcome} diagrams with a doubt: {doubted} of {doubted + trusted}")
     if args.sheet and failures:
         from bench.accuracy.sheet import save_sheet
 

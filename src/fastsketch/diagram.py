@@ -209,7 +209,7 @@ class Diagram:
     def to_dict(self) -> dict[str, Any]:
         """Return the diagram as plain JSON data, as `formats/diagram.schema.json` describes it."""
         read = self.read()
-        items = {
+        items: dict[str, tuple[Any, ...]] = {
             "symbols": read.symbols,
             "connectors": read.connectors,
             "wires": read.wires,

@@ -1,6 +1,7 @@
 """Add what students write around a circuit: values, names, arrows, polarity marks and dashed frames."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -91,7 +92,7 @@ def annotate(drawing: Drawing, dice: Dice, hand: Hand, labels: Sequence[Block], 
         frame = arc(0, 1, 0, dice.uniform(0.5, 1))
         frame = frame / np.maximum(abs(frame.real), abs(frame.imag)) ** dice.random() * dice.uniform(0.9, 2)
         frame += dice.choice(circuit)
-        put(by_hand([path(a, a + 0.55 * (b - a)) for a, b in zip(frame, frame[1:], strict=False)]), mark)
+        put(by_hand([path(a, a + 0.55 * (b - a)) for a, b in pairwise(frame)]), mark)
     if dice.chance(0.25):
         write(center, max(size.real, size.imag) / 2)
     order = sorted(range(len(times)), key=times.__getitem__)

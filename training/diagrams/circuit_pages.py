@@ -13,8 +13,9 @@ from training.diagrams.writing import Block
 from training.hand import Hand
 
 IN_LINE = {
-    "resistor": 9, "capacitor": 3, "inductor": 2, "switch": 1, "ac-source": 1.2, "battery": 3, "diode": 2.5,
-    "voltage-source": 2.2, "current-source": 1.5, "dependent-voltage-source": 0.6, "dependent-current-source": 0.6,
+    "resistor": 9, "capacitor": 3, "inductor": 2, "switch": 1, "ac-source": 1.2, "battery": 3,
+    "diode": 2.5, "voltage-source": 2.2, "current-source": 1.5,
+    "dependent-voltage-source": 0.6, "dependent-current-source": 0.6,
 }  # fmt: skip
 AT_NODES = {"bjt": 3, "fet": 3.5, "op-amp": 2}
 DIRECTIONS = (1, 1j, -1, -1j)

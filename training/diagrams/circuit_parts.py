@@ -4,6 +4,7 @@ Two-pin parts run along x. A ground has its pin on the left. Three-pin parts hav
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ def _outline(dice: Dice, *corners: complex) -> list[Path]:
     loop = path(*corners[start:], *corners[: start + 1])[:: dice.sign()]
     lifts = dice.choice((0, 0, 0.4, 1))
     cuts = [0, *(k for k in range(1, len(corners)) if dice.chance(lifts)), len(corners)]
-    return [loop[a : b + 1][:: dice.sign()] for a, b in zip(cuts, cuts[1:], strict=False)]
+    return [loop[a : b + 1][:: dice.sign()] for a, b in pairwise(cuts)]
 
 
 def _signs(dice: Dice, plus: complex, minus: complex, size: float) -> list[Path]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def _rejoined(drawing: Drawing, dice: Dice) -> Drawing:
             *(k + 1 for k in np.flatnonzero(owners[1:] != owners[:-1]) if dice.chance(lifts)),
             len(stroke),
         ]
-        for first, past in zip(cuts, cuts[1:], strict=False):
+        for first, past in pairwise(cuts):
             is_drawing = WRITING not in drawing.items[owners[0]].classes
             if (
                 not first

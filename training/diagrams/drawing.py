@@ -125,7 +125,7 @@ def arrowhead(dice: Dice, tip: complex, heading: complex, size: float) -> list[P
 def disturbed(
     drawing: Drawing, dice: Dice, turn: complex = 1, mirror: bool = False, warp: float = 1.0
 ) -> Drawing:
-    """Return the drawing as another person might have made it, on another device, and perhaps not finished."""
+    """Return the drawing as another person might make it, on another device, and perhaps unfinished."""
     order = list(range(len(drawing.strokes)))
     if dice.chance(0.12):
         order = order[: dice.randint(1, len(order))]

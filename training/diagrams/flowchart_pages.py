@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -129,9 +130,7 @@ class _Flowchart:
             k for k in range(1, len(route) - 1) if len(route) < 8 and dice.chance(0.1 + self.hand.lifts / 2)
         ]
         cuts = [0, *lifts, len(route) - 1]
-        shafts = [
-            traced(self.hand, dice, route[a : b + 1], 1.5) for a, b in zip(cuts, cuts[1:], strict=False)
-        ]
+        shafts = [traced(self.hand, dice, route[a : b + 1], 1.5) for a, b in pairwise(cuts)]
         first = len(self.drawing.strokes)
         if heads and dice.chance(0.1):
             self.drawing.add([shaft[::-1] for shaft in shafts[::-1]], owner)

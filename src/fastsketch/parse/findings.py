@@ -47,7 +47,8 @@ def label_doubts(symbols: Sequence[Symbol], groups: Sequence[Group]) -> list[Pro
     for symbol in symbols:
         if symbol.score < SURE:
             others = tuple(match.label for match in symbol.alternatives[:3] if match.score > 0.05)
-            message = f"This is read as {spoken(symbol.label)}, but it may be {' or '.join(map(spoken, others)) or 'something else'}."
+            instead = " or ".join(map(spoken, others)) or "something else"
+            message = f"This is read as {spoken(symbol.label)}, but it may be {instead}."
             doubts.append(Problem("unsure-symbol", message, symbol.ink, symbol.id, others))
     for group in groups:
         if group.label == MARK and len(group.ranking) > 1:

@@ -1,6 +1,7 @@
 """Which lines of a trace pass near which places."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _native = load("piece_graph")
 
 def stroke_spans(traced: Trace) -> list[Span]:
     offsets = traced.offsets.tolist()
-    return [(first, past - 1) for first, past in zip(offsets, offsets[1:], strict=False)]
+    return [(first, past - 1) for first, past in pairwise(offsets)]
 
 
 def passing(traced: Trace, lines: Sequence[Span], places: Sequence[complex], reach: float) -> list[Passing]:

@@ -98,7 +98,7 @@ def _owner_of(
     strokes: Lines,
     learnt: bool,
 ) -> int | None:
-    """Return the group that a block of writing labels: as learnt, else the shape round it or a connector near."""
+    """Return the group that writing labels: as learnt, else the shape round it or a connector near."""
     share, owner = max(
         ((s, k) for role, k, s in block.links if role == "labels" and k in ids), default=(0, None)
     )

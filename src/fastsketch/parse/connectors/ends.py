@@ -49,7 +49,7 @@ def choose_ends(
     shapes: Collection[int],
     learnt: bool,
 ) -> tuple[Route, Choice, Choice]:
-    """Return the route from source to target, and the choice at each. `near` has the gaps at both its ends."""
+    """Return the route from source to target, and the choice at each. `near` has both ends' gaps."""
     options = []
     for way, (tail, head), lean in ((route, near, 0.02), (route.backward(), near[::-1], 0.0)):
         source, target = _choice(group, 0, tail, shapes, learnt), _choice(group, 1, head, shapes, learnt)
@@ -61,7 +61,7 @@ def choose_ends(
 def followed(start: int, ends: Mapping[int, int | None]) -> int | None:
     """Return the shape that an end leads to, through any connectors that it joins."""
     at, seen = ends[start], {start}
-    while at in ends:
+    while at is not None and at in ends:
         if at in seen:
             return None
         seen.add(at)

@@ -49,9 +49,9 @@ def _without_head(line: Line) -> tuple[Line, float]:
     for k in range(len(line) - 2, 0, -1):
         if abs(line[k] - line[-1]) > 1.5 * _LARGEST_HEAD:
             break
-        if _cosine(*line[k - 1 : k + 2]) < -0.25:
-            if max(abs(z - line[k]) for z in line[k:]) < min(_LARGEST_HEAD, 0.8 * abs(line[k] - line[0])):
-                tip, turns = k, turns + 1
+        room = min(_LARGEST_HEAD, 0.8 * abs(line[k] - line[0]))
+        if _cosine(*line[k - 1 : k + 2]) < -0.25 and max(abs(z - line[k]) for z in line[k:]) < room:
+            tip, turns = k, turns + 1
     if not tip:
         return line, 0.0
     drawn = along[-1] - along[tip]

@@ -69,7 +69,7 @@ def _connect(
     nets = trace_nets(traced, wires, [pin for own in pins for pin in own])
 
     # Each net is named after its first ink, which no other region holds.
-    node_ink = [(run,) for run in _runs(traced, wires, wire_ink)]
+    node_ink: list[Runs] = [(run,) for run in _runs(traced, wires, wire_ink)]
     names: dict[int, str] = {}
     runs: dict[str, list[Run]] = {}
     for node, ink in enumerate(node_ink):
@@ -87,7 +87,7 @@ def _connect(
         geometry = part.geometry or (place(part.label, own, at) if place else box)
         symbols.append(findings.as_symbol(part, geometry, at, tuple(on)))
         if part.certainty < findings.SURE and kinds[part.label].is_polar:
-            message = f"It is not clear which way round this {part.label.replace('-', ' ')} is; its pins are a guess."
+            message = f"Which way round this {part.label.replace('-', ' ')} goes is a guess."
             doubts.append(Problem("guessed-polarity", message, part.ink, symbols[-1].id))
     message = "These are taken to be joined, although they do not quite meet."
     doubts += [Problem("unsure-link", message, joined(node_ink[a] + node_ink[b])) for a, b in nets.guesses]

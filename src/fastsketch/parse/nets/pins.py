@@ -17,6 +17,10 @@ class Pin(NamedTuple):
     outward: complex
     """The direction in which a lead would leave it."""
 
+    def depth(self, place: complex) -> float:
+        """Return how far a place lies behind the pin, on the symbol's side."""
+        return max(((self.place - place) * self.outward.conjugate()).real, 0.0)
+
 
 def pins_at(symbol: int, places: Sequence[complex], center: complex) -> list[Pin]:
     middle = sum(places) / len(places) if len(places) > 1 else center

@@ -1,13 +1,14 @@
 """Join wires and pins into nets. Distances are in units of the usual symbol's size."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
-from math import floor
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.ink.trace import STEPS_PER_UNIT, Trace
+from fastsketch.parse.nets.disjoint import Nets
 from fastsketch.parse.nets.pins import Pin
 from fastsketch.parse.proximity import Span, passing
 
@@ -18,41 +19,8 @@ WIDE_GAP = 0.95
 """The same, for a pin or a wire that would otherwise lead nowhere."""
 _MID_WIRE, _PIN_TO_PIN = 0.15, 0.12
 """What a pin adds to the distance of anything but a wire's end."""
+_CLEAR_OF_PINS = 0.4
 _MOST_RIVALS = 24
-
-Link = tuple[float, int, int]
-"""Cost and two nodes. The wires are the first nodes, and the pins follow."""
-
-
-class Nets:
-    """Disjoint sets of nodes that know which symbols they touch."""
-
-    def __init__(self, wires: int, pins: Sequence[Pin]) -> None:
-        self._parent = list(range(wires + len(pins)))
-        self._symbols: list[set[int]] = [*(set() for _ in range(wires)), *({pin.symbol} for pin in pins)]
-        self.guesses: list[tuple[int, int]] = []
-        """The joins that rest on a wide gap."""
-
-    def find(self, node: int) -> int:
-        parent = self._parent
-        while parent[node] != node:
-            parent[node] = node = parent[parent[node]]
-        return node
-
-    def symbols(self, node: int) -> set[int]:
-        return self._symbols[self.find(node)]
-
-    def join(self, a: int, b: int, may_short: bool = False) -> bool:
-        """Return whether the two are now one net."""
-        a, b = self.find(a), self.find(b)
-        if a != b:
-            if not may_short and not self._symbols[a].isdisjoint(self._symbols[b]):
-                return False
-            if len(self._symbols[a]) < len(self._symbols[b]):
-                a, b = b, a
-            self._parent[b] = a
-            self._symbols[a] |= self._symbols[b]
-        return True
 
 
 def cut_under_parts(traced: Trace, wires: list[Span], pairs: Sequence[tuple[complex, complex]]) -> list[Span]:
@@ -79,18 +47,17 @@ def cut_under_parts(traced: Trace, wires: list[Span], pairs: Sequence[tuple[comp
 
 
 def _nearby_pins(pins: Sequence[Pin], places: Sequence[complex]) -> list[list[tuple[float, int]]]:
+    """Return the distance and index of the pins within reach of each place."""
     cells = defaultdict(list)
     for index, pin in enumerate(pins):
-        x, y = floor(pin.place.real - 0.5) // 2, floor(pin.place.imag - 0.5) // 2
-        for cell in {(i, j) for i in range(x - 1, x + 2) for j in range(y - 1, y + 2)}:
-            cells[cell].append((pin.place, index))
+        # Cells are two units wide, so a pin is within reach of four at most.
+        x, y = (pin.place.real - 1) // 2, (pin.place.imag - 1) // 2
+        for cell in ((x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)):
+            if len(cells[cell]) < _MOST_RIVALS:
+                cells[cell].append((pin.place, index))
     return [
-        [
-            (distance, index)
-            for at, index in cells.get((floor(place.real) // 2, floor(place.imag) // 2), [])[:_MOST_RIVALS]
-            if (distance := abs(at - place)) < WIDE_GAP
-        ]
-        for place in places
+        [(gap, k) for at, k in cells.get((z.real // 2, z.imag // 2), ()) if (gap := abs(at - z)) < WIDE_GAP]
+        for z in places
     ]
 
 
@@ -101,80 +68,98 @@ def _goes_on(path: NDArray[np.complex128], wire: Span, at: int) -> bool:
 
 
 def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Nets:
-    """Make the sure joins first; a join across a gap comes later, and never shorts a part."""
-    path, count = traced.path, len(wires)
-    ends = path[[point for span in wires for point in span]].tolist()
-    behind = path[[point for a, b in wires for point in (min(a + 10, b), max(b - 10, a))]].tolist()
-    headings = [(end - inner) / (abs(end - inner) or 1) for end, inner in zip(ends, behind, strict=True)]
-    is_corner = traced.corners()
-    bends = [(k, a + at) for k, (a, b) in enumerate(wires) for at in is_corner[a:b].nonzero()[0].tolist()]
-    places = [*ends, *(pin.place for pin in pins)]
-    wires_near = passing(traced, wires, places + path[[at for _, at in bends]].tolist(), WIDE_GAP)
-    pins_near = _nearby_pins(pins, places)
-    nets = Nets(count, pins)
+    """Make the sure joins first. A join across a gap comes later, and never shorts a part."""
+    wiring = _Wiring(traced, wires, pins)
+    wiring.give_each_pin_a_lead()
+    reaches = wiring.join_touching_ends()
+    wiring.join_touching_corners()
+    wiring.cross_gaps(sorted(reaches))
+    return wiring.nets
 
-    claims = []
-    for end, near in enumerate(pins_near[: len(ends)]):
-        for distance, index in near:
-            pin = pins[index]
-            inside = -((behind[end] - pin.place) * pin.outward.conjugate()).real
-            claims.append((distance + 0.7 * max(inside, 0), index, end // 2, end))
-    for index, pin in enumerate(pins):
-        for wire, (distance, foot) in wires_near[len(ends) + index].items():
-            inside = -((foot - pin.place) * pin.outward.conjugate()).real
-            claims.append((distance + _MID_WIRE + max(inside, 0), index, wire, -1))
-        claims += [
-            (d + _PIN_TO_PIN, index, count + k, -1) for d, k in pins_near[len(ends) + index] if k != index
-        ]
-    wired, settled = set(), set()
-    for cost, index, node, end in sorted(claims):
-        if cost < WIDE_GAP and index not in wired and end not in settled and nets.join(count + index, node):
-            wired.add(index)
-            settled.update([end] if end >= 0 else [])
-            if cost > GAP:
-                nets.guesses.append((count + index, node))
 
-    touches: list[Link] = []
-    reaches = []
-    for end, place in enumerate(ends):
-        wire, is_clear = end // 2, all(distance > 0.4 for distance, _ in pins_near[end])
-        is_speck = wires[wire][1] - wires[wire][0] < TOUCH * STEPS_PER_UNIT
-        options = [
-            (distance, other, foot) for other, (distance, foot) in wires_near[end].items() if other != wire
+class _Wiring:
+    """Wire k has the ends 2k and 2k + 1."""
+
+    def __init__(self, traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> None:
+        self.path, self.wires, self.pins = traced.path, wires, pins
+        self.nets = Nets(len(wires), pins)
+        self.ends = self.path[[point for span in wires for point in span]].tolist()
+        self.behind = self.path[[k for a, b in wires for k in (min(a + 10, b), max(b - 10, a))]].tolist()
+        self.headings = [(a - b) / (abs(a - b) or 1) for a, b in zip(self.ends, self.behind, strict=True)]
+        turns = traced.corners().nonzero()[0].tolist()
+        self.corners = [
+            (k, at) for k, (a, b) in enumerate(wires) for at in turns[bisect(turns, a) : bisect(turns, b)]
         ]
-        for distance, other, foot in options + [(d, count + k, pins[k].place) for d, k in pins_near[end]]:
-            if distance >= TOUCH and is_speck:
-                continue
-            if distance >= TOUCH:
-                reaches.append(
-                    (distance + 0.5 * abs(((foot - place) * headings[end].conjugate()).imag), end, other)
-                )
-            elif is_clear:
-                settled.add(end)
-                nets.join(wire, other, may_short=True)
-            else:
-                reaches.append((distance, end, other))
-    for (wire, at), near_bend in zip(bends, wires_near[len(places) :], strict=True):
-        for other, (distance, _) in near_bend.items():
-            if distance < TOUCH and other != wire and not _goes_on(path, wires[wire], at):
-                touches.append((distance, wire, other))
-    for _, a, b in sorted(touches):
-        nets.join(a, b)
-    for cost, end, other in sorted(reaches):
-        if cost < (2.5 * TOUCH if end in settled else GAP) and nets.join(end // 2, other):
-            settled.add(end)
-    for cost, end, other in sorted(reaches):
-        if (
-            GAP <= cost < WIDE_GAP
-            and other < count
-            and end not in settled
-            and len(nets.symbols(end // 2)) == 1
-        ):
-            # Two ends that face each other across a wide gap are open terminals.
-            facing = any(
-                abs(ends[k] - ends[end]) < WIDE_GAP and (headings[k] * headings[end].conjugate()).real < -0.7
-                for k in (2 * other, 2 * other + 1)
-            )
-            if not facing and nets.find(end // 2) != nets.find(other) and nets.join(end // 2, other):
-                nets.guesses.append((end // 2, other))
-    return nets
+        places = [*self.ends, *(pin.place for pin in pins)]
+        self.pins_near = _nearby_pins(pins, places)
+        places += self.path[[at for _, at in self.corners]].tolist()
+        self.wires_near = passing(traced, wires, places, WIDE_GAP)
+        self.settled: set[int] = set()
+        """The ends that have met something, and so do not reach across a gap."""
+
+    def give_each_pin_a_lead(self) -> None:
+        first_pin, claims = len(self.wires), []
+        for end, near in enumerate(self.pins_near[: len(self.ends)]):
+            claims += [(d + 0.7 * self.pins[k].depth(self.behind[end]), k, end // 2, end) for d, k in near]
+        for index, pin in enumerate(self.pins):
+            row = len(self.ends) + index
+            for wire, (distance, foot) in self.wires_near[row].items():
+                claims.append((distance + _MID_WIRE + pin.depth(foot), index, wire, -1))
+            claims += [
+                (d + _PIN_TO_PIN, index, first_pin + k, -1) for d, k in self.pins_near[row] if k != index
+            ]
+        wired = set()
+        for cost, index, node, end in sorted(claims):
+            is_free = index not in wired and end not in self.settled
+            if cost < WIDE_GAP and is_free and self.nets.join(first_pin + index, node):
+                wired.add(index)
+                if end >= 0:
+                    self.settled.add(end)
+                if cost > GAP:
+                    self.nets.guesses.append((first_pin + index, node))
+
+    def join_touching_ends(self) -> list[tuple[float, int, int]]:
+        """Join what touches clear of any pin, short or not. Return the cost, end and node of the rest."""
+        reaches = []
+        for end, place in enumerate(self.ends):
+            wire, pins_near, backward = end // 2, self.pins_near[end], self.headings[end].conjugate()
+            is_speck = self.wires[wire][1] - self.wires[wire][0] < TOUCH * STEPS_PER_UNIT
+            options = [(d, other, foot) for other, (d, foot) in self.wires_near[end].items() if other != wire]
+            options += [(d, len(self.wires) + k, self.pins[k].place) for d, k in pins_near]
+            for distance, other, foot in options:
+                if distance >= TOUCH:
+                    if not is_speck:
+                        reaches.append((distance + 0.5 * abs(((foot - place) * backward).imag), end, other))
+                elif pins_near and min(pins_near)[0] < _CLEAR_OF_PINS:
+                    reaches.append((distance, end, other))
+                else:
+                    self.settled.add(end)
+                    self.nets.join(wire, other, may_short=True)
+        return reaches
+
+    def join_touching_corners(self) -> None:
+        near_corners = self.wires_near[len(self.ends) + len(self.pins) :]
+        for (wire, at), near in zip(self.corners, near_corners, strict=True):
+            for other, (distance, _) in near.items():
+                if distance < TOUCH and other != wire and not _goes_on(self.path, self.wires[wire], at):
+                    self.nets.join(wire, other)
+
+    def cross_gaps(self, reaches: list[tuple[float, int, int]]) -> None:
+        nets = self.nets
+        for cost, end, other in reaches:
+            wire = end // 2
+            if cost < (2.5 * TOUCH if end in self.settled else GAP):
+                if nets.join(wire, other):
+                    self.settled.add(end)
+            elif cost < WIDE_GAP and self._leads_nowhere(end, other) and nets.join(wire, other):
+                nets.guesses.append((wire, other))
+
+    def _leads_nowhere(self, end: int, other: int) -> bool:
+        """Say whether an end needs the other wire. Two ends that face each other are open terminals."""
+        if end in self.settled or other >= len(self.wires) or len(self.nets.symbols(end // 2)) != 1:
+            return False
+        return self.nets.find(end // 2) != self.nets.find(other) and not any(
+            abs(self.ends[k] - self.ends[end]) < WIDE_GAP
+            and (self.headings[k] * self.headings[end].conjugate()).real < -0.7
+            for k in (2 * other, 2 * other + 1)
+        )

@@ -13,7 +13,7 @@ _LEAST_SYMBOL_SHARE = 0.04
 
 
 def propose(graph: PieceGraph, votes: Votes) -> list[list[int]]:
-    """Return the groups met while merging pieces at falling thresholds, unless they are plainly background."""
+    """Return the groups met while merging pieces at falling thresholds, unless plainly background."""
     # The strictest threshold only orders the first merges; what it leaves are fragments.
     levels = _merging.merge(graph.neighbours, votes.edges[..., 0], _THRESHOLDS)[2:]
     symbol_share = 1 - np.exp(votes.classes[:, : len(BACKGROUND)]).sum(axis=1)
