@@ -13,7 +13,8 @@ from fastsketch import read_ink
 from fastsketch.pen.web.greeting import EXAMPLES
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
-PIXELS_A_FRAME = 95
+WIDTH, HEIGHT = 1000, 570
+PIXELS_A_FRAME = 70
 FRAME_MS = 70
 
 
@@ -25,10 +26,7 @@ def record(tab: Tab) -> list[tuple[Image.Image, int]]:
         frames.append((Image.open(io.BytesIO(page.screenshot())).convert("RGB"), milliseconds))
 
     shoot(900)
-    # Until it is finished, a circuit's open ends would fill the small frame with their problems.
-    tab.evaluate(
-        "document.getElementById('problems').open = false; canvas.viewport.set({ x: 95, y: 12, scale: 0.85 })"
-    )
+    tab.evaluate("canvas.viewport.set({ x: 95, y: 30, scale: 0.85 })")
     for stroke in read_ink(EXAMPLES / "circuits.json")[0]:
         points = np.array(tab.on_screen(stroke))
         frame_of = np.hypot(*np.diff(points, axis=0).T).cumsum() // PIXELS_A_FRAME
@@ -52,11 +50,12 @@ def record(tab: Tab) -> list[tuple[Image.Image, int]]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1000, "height": 540}, reduced_motion="reduce")
+        page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT}, reduced_motion="reduce")
         frames = record(Tab(page, server.url))
-    keys = [frames[index][0] for index in (0, -2, -1)]
-    palette = Image.fromarray(np.concatenate(keys)).quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=2)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame, _ in frames)
+    # One palette for all frames, so that each is stored as its difference from the last.
+    strip = Image.fromarray(np.concatenate([frame for frame, _ in frames]))
+    strip = strip.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+    first, *rest = (strip.crop((0, top, WIDTH, top + HEIGHT)) for top in range(0, strip.height, HEIGHT))
     first.save(
         IMAGES / "draw.gif", save_all=True, append_images=rest, duration=[ms for _, ms in frames], loop=0
     )

@@ -20,12 +20,13 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 _BUTTONS = {"tip": ("left", 1), "barrel": ("right", 2)}
 _MOVES = """([points, buttons]) => {
+  const { pointerId, target } = window.landing;
+  const pen = { pointerType: "pen", pointerId, buttons, pressure: 0.5, bubbles: true };
   for (const [clientX, clientY] of points) {
-    const pen = { pointerType: "pen", pointerId: window.lastPointer, pressure: 0.5, bubbles: true };
-    document.elementFromPoint(...points[0]).dispatchEvent(new PointerEvent("pointermove", { ...pen, buttons, clientX, clientY }));
+    target.dispatchEvent(new PointerEvent("pointermove", { ...pen, clientX, clientY }));
   }
 }"""
 
@@ -74,9 +75,7 @@ class Tab:
         self.errors: list[str] = []
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.add_init_script(
-            "addEventListener('pointerdown', (e) => (window.lastPointer = e.pointerId), true)"
-        )
+        page.add_init_script("addEventListener('pointerdown', (e) => (window.landing = e), true)")
         self._session = page.context.new_cdp_session(page)
         page.goto(url)
         self.settle()
@@ -91,9 +90,12 @@ class Tab:
         """Wait until the server has confirmed every edit."""
         is_settled = self.evaluate(
             """const { connection } = canvas;
-            for (const end = Date.now() + argument; Date.now() < end; await new Promise((go) => setTimeout(go, 10))) {
-              if (connection.online && !connection.unconfirmed) return true;
-            }""",
+            return new Promise((resolve) => {
+              const look = () => connection.online && !connection.unconfirmed && resolve(true);
+              connection.on("status", look);
+              setTimeout(resolve, argument, false);
+              look();
+            });""",
             PATIENCE_MS,
         )
         assert is_settled, "the server did not answer"
@@ -107,7 +109,7 @@ class Tab:
         self.screen_stroke(self.on_screen(points), tool)
 
     def screen_stroke(self, points: list[list[float]], tool: str = "tip") -> None:
-        """The browser's own input lands and lifts the pen. The moves between are scripted, which is quicker."""
+        """The browser's own input lands and lifts the pen. The moves between are scripted, for speed."""
         self.pen("mousePressed", points[0], tool)
         if len(points) > 1:
             self.moves(points[1:], tool)

@@ -95,12 +95,12 @@ class Sheet:
 def divider(seed: int = 0) -> list[Stroke]:
     """9 V across 2 kΩ and 4 kΩ, which gives 6 V."""
     sheet = Sheet("circuits", seed)
-    plus, minus = sheet.part("battery", (110, 250), pi / 2)
-    sheet.line(plus, (110, 100), (270, 100))
+    sheet.line((110, 224), (110, 100), (270, 100))
     _, right = sheet.part("resistor", (318, 100))
     sheet.line(right, (530, 100), (530, 202))
     _, bottom = sheet.part("resistor", (530, 250), pi / 2)
-    sheet.line(bottom, (530, 400), (110, 400), minus)
+    sheet.line(bottom, (530, 400), (110, 400), (110, 276))
+    sheet.part("battery", (110, 250), pi / 2)
     sheet.line((320, 400), (320, 445))
     sheet.part("ground", (320, 459), pi / 2)
     sheet.write("9V", (36, 250), 28)

@@ -44,9 +44,10 @@ def fresh(shared):
               new Promise((go) => canvas.connection.addEventListener("hello", go, { once: true })),
               canvas.connection.request(path, { method: "POST" }),
             ]);
+            await canvas.connection.request("profile", { method: "DELETE" });
             await greeted("new");
             await greeted(`domain?name=${argument}`);
-            canvas.pointers.penSeen = false;
+            canvas.pointers.penSeen = document.getElementById("problems").open = false;
             canvas.configure({ mode: "draw", view: "ink", analysis: null });""",
             domain,
         )
@@ -120,7 +121,8 @@ def test_draw_a_divider_and_read_its_voltage(fresh):
 
 def test_a_problem_is_put_in_words_and_lights_up_its_ink(fresh):
     tab = fresh("circuits")
-    tab.draw(stroke + CLEAR_OF_TOOLS for stroke in example("circuits")[:8])
+    tab.draw(stroke + CLEAR_OF_TOOLS for stroke in example("circuits")[:4])
+    tab.page.locator("#problems summary").click()
     tab.page.locator("#problem-list").get_by_text("not connected").first.hover()
     expect(tab.page.locator(".fs-glow")).to_have_attribute("d", re.compile("^M"))
 
@@ -166,7 +168,6 @@ def test_pen_gestures_eraser_and_palm(fresh):
     expect(labels(tab)).to_have_text(["terminator"])
     scripted(tab, box(200, 100), pointerType="pen", buttons=32)
     assert not ink(tab)
-    tab.evaluate("await canvas.connection.request('profile', { method: 'DELETE' })")
 
 
 def test_stencil_select_move_copy_and_zoom(fresh):
@@ -209,6 +210,22 @@ def test_stencil_select_move_copy_and_zoom(fresh):
     assert saved.formal_strokes == set(saved.diagram.strokes)
 
 
+def test_two_fingers_zoom_and_leave_no_ink(fresh):
+    tab = fresh("flowcharts")
+    tab.evaluate(
+        """for (const [type, pointerId, clientX] of argument) {
+          const finger = { pointerType: "touch", pointerId, clientX, clientY: 300, buttons: 1 };
+          const event = new PointerEvent(`pointer${type}`, finger);
+          Object.defineProperty(event, "timeStamp", { value: performance.now() + 1000 });
+          canvas.element.dispatchEvent(event);
+        }""",
+        [("down", 5, 400), ("down", 6, 500), ("move", 6, 600), ("up", 5, 400), ("up", 6, 600)],
+    )
+    tab.settle()
+    expect(tab.page.locator("#zoom-fit")).to_have_text("200%")
+    assert not ink(tab)
+
+
 def test_the_example_draws_itself(fresh):
     need_program("ngspice")
     tab = fresh("circuits")
@@ -241,7 +258,7 @@ def test_teach_a_symbol_by_drawing_it_five_times(fresh):
 def test_every_control_has_a_name(shared):
     unnamed = shared.tab.page.evaluate(
         """[...document.querySelectorAll("button, input, select")]
-        .filter((e) => !(e.ariaLabel || e.labels?.length || (e.matches("button") && e.textContent.trim())) || e.tabIndex < 0)
+        .filter((e) => e.tabIndex < 0 || !(e.ariaLabel || e.labels.length || e.textContent.trim()))
         .map((e) => e.outerHTML)"""
     )
     assert unnamed == []

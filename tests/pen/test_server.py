@@ -13,13 +13,15 @@ import numpy as np
 import pytest
 
 from bench.browser import Server
-from fastsketch import InkError, Sketch
+from fastsketch import Domain, InkError, Sketch
 from fastsketch.cli import main
-from fastsketch.pen.web import protocol, worker
+from fastsketch.pen.web import protocol, readouts, worker
 from fastsketch.pen.web.greeting import EXAMPLES
 from fastsketch.pen.web.library import Library
 from fastsketch.pen.web.opening import open_first
-from tests.pen.ink import box
+from fastsketch.pen.web.teaching import taught
+from tests.needs import need_program
+from tests.pen.ink import box, example
 
 DIVIDER = EXAMPLES / "circuits.json"
 IDS = map(str, count())
@@ -227,6 +229,24 @@ def test_the_command_refuses_a_damaged_file_and_leaves_it_untouched(tmp_path, ca
     assert main(["draw", str(path), "--data", str(tmp_path / "data"), "--no-browser", "--port", "0"]) == 2
     assert "bad.fastsketch" in capsys.readouterr().err
     assert path.read_text() == "junk"
+
+
+def test_a_simulation_past_its_time_limit_gives_words_and_no_numbers(monkeypatch):
+    need_program("ngspice")
+    monkeypatch.setattr(readouts, "TIME_LIMIT", 1e-4)
+    diagram = Sketch.from_ink(example("circuits"), "circuits").diagram
+    answer = json.loads(readouts.readouts(diagram, protocol.Watch(analysis="transient")))
+    assert "ngspice" in answer["error"]
+    assert "readouts" not in answer
+
+
+def test_teaching_again_from_the_built_in_domain_keeps_earlier_lessons(tmp_path, monkeypatch):
+    monkeypatch.setattr(Domain, "prepare", lambda domain: domain)
+    library, drawing = Library(tmp_path), [[(0, 0, 0), (40, 60, 1), (80, 0, 2)]]
+    for label in ("lamp", "fuse"):
+        lesson = protocol.Lesson(label, [drawing] * 5, {"a": (0, 0), "b": (1, 0)})
+        library.keep_domain(taught(library.domain("circuits"), lesson, library))
+    assert {"lamp", "fuse", "resistor"} <= library.domain("my circuits").kinds.keys()
 
 
 def test_a_job_past_its_time_limit_is_stopped_and_the_next_one_runs(monkeypatch):

@@ -1,6 +1,5 @@
 """A PySide6 widget to draw a sketch on. It needs the `qt` extra."""
 
-from functools import partial
 from typing import Literal
 
 from fastsketch.errors import InkError, import_extra
@@ -14,6 +13,7 @@ import_extra("PySide6.QtWidgets", "qt")
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal  # noqa: E402
 from PySide6.QtGui import (  # noqa: E402
+    QAction,
     QColor,
     QEventPoint,
     QInputDevice,
@@ -59,6 +59,8 @@ class SketchWidget(QWidget):
         self.sketch, self.backend = sketch, PenBackend(sketch)
         self._scene = Scene()
         self._polygons: dict[Id, list[QPolygonF]] = {}
+        self._menu = QMenu(self)
+        self._menu.triggered.connect(self._relabel)
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setTabletTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -137,15 +139,14 @@ class SketchWidget(QWidget):
         if outcome.selected is not None:
             self.selected.emit(outcome.selected)
         if (tapped := outcome.changes.tapped) and self._scene.figures[tapped].kind == "symbol":
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            self._menu.clear()
             for label, score in self.sketch.alternatives(tapped)[:_ALTERNATIVES]:
                 words = spoken(label).replace("&", "&&")
-                menu.addAction(f"{words}\t{score:.0%}", partial(self._relabel, tapped, label))
-            menu.popup(self.mapToGlobal(where.toPoint()))
+                self._menu.addAction(f"{words}\t{score:.0%}").setData((tapped, label))
+            self._menu.popup(self.mapToGlobal(where.toPoint()))
 
-    def _relabel(self, id: str, label: str) -> None:
-        self.refresh(self.sketch.relabel(id, label))
+    def _relabel(self, choice: QAction) -> None:
+        self.refresh(self.sketch.relabel(*choice.data()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -13,6 +13,9 @@ from fastsketch.ink.strokes import Runs, Stroke, cut
 Id = str | int
 """An item's id, or a stroke's for leftover ink. Either can be in a `Sketch` selection."""
 
+_HUES = (255, 160, 305, 60, 205, 345, 130, 280, 85, 180, 325)
+"""Degrees on the colour wheel, with neighbours far apart. Red is left out, since it reads as an error."""
+
 
 class Figure(NamedTuple):
     id: Id
@@ -27,8 +30,7 @@ class Figure(NamedTuple):
 
 
 def hue_of(rank: int) -> int:
-    """Return degrees on the colour wheel. Steps of the golden angle keep neighbours far apart."""
-    return round(255 + 137.5 * rank) % 360
+    return _HUES[rank % len(_HUES)]
 
 
 def spoken(label: str) -> str:

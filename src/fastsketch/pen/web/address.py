@@ -111,9 +111,5 @@ def _bound(host: str, port: int | None, usual: int) -> socket.socket:
     try:
         return socket.create_server((host, port or 0), family=family)
     except (OSError, OverflowError) as error:
-        cause = (
-            os.strerror(error.errno).lower()
-            if isinstance(error, OSError) and (error.errno or 0) > 0
-            else error
-        )
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0].lower()
         raise InkError(f"cannot listen on {host}, port {port or usual}: {cause}") from None

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 
 from aiohttp import WSMsgType, web
 
-from fastsketch.errors import InkError
 from fastsketch.pen.web.protocol import Watch, encode
 
 MOST_UNSENT = 2_000
@@ -42,7 +41,7 @@ class Client:
                 try:
                     if (message := await work(self.watch)) and not outdated.is_set():
                         self.send(message)
-                except InkError as error:
+                except Exception as error:  # The next change gets a new try.
                     self.complain(error)
 
         self._tasks.append(asyncio.create_task(repeat()))

@@ -48,7 +48,7 @@ def example_of(domain: Domain) -> bytes | None:
 
 
 def natural_scale(scene: Scene) -> float:
-    """Pixels per unit of ink at 100%: 1 for ink that was drawn on a screen, and else what makes it look so."""
+    """Pixels per unit of ink at 100%: 1 for ink drawn on a screen, or else what makes it look so."""
     boxes = np.array([figure.box for figure in scene.figures.values() if figure.kind != "text"]).reshape(
         -1, 4
     )

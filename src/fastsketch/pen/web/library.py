@@ -40,6 +40,7 @@ class Document:
             raise InkError(f"{title} is open in another `fastsketch draw`") from None
         try:
             self.sketch = make()
+            self.sketch.domain.prepare()
             folder.mkdir(exist_ok=True)
             write_atomically(folder / "title.txt", title)
             self.sketch.autosave(path)
@@ -59,13 +60,14 @@ class Document:
         self._edits.add(edit)
         self._edit_log.write(f"{edit}\n")
 
-    def close(self) -> None:
+    def close(self, keep_blank: bool = False) -> None:
         self._edit_log.close()
         try:
             self.sketch.save(self.path)
         finally:
             self._lock.release()
-        if not (self.sketch.diagram.strokes or self.sketch.can_undo or self.sketch.can_redo):
+        is_blank = not (self.sketch.diagram.strokes or self.sketch.can_undo or self.sketch.can_redo)
+        if is_blank and not keep_blank:
             shutil.rmtree(self._folder)
 
 
@@ -128,7 +130,7 @@ class Library:
         return [*built_in_names(), *self._taught()]
 
     def domain(self, name: str) -> Domain:
-        return Domain.load(path) if (path := self._taught().get(name)) else resolve(name)
+        return Domain.load(path).prepare() if (path := self._taught().get(name)) else resolve(name)
 
     def keep_domain(self, domain: Domain) -> None:
         path = self._domains / f"{digest(domain.name.encode())}.json"

@@ -29,7 +29,7 @@ def readouts(diagram: Diagram, watch: Watch) -> bytes:
     except InkError as error:
         return encode(answer | {"error": str(error)})
     hues = {
-        net: hue_of(rank + 2) for rank, net in enumerate(n for n in result.voltages if n != result.reference)
+        net: hue_of(rank + 1) for rank, net in enumerate(n for n in result.voltages if n != result.reference)
     }
     listed = {problem.message for problem in read.problems}
     answer["notes"] = [note for note in result.notes if note not in listed]
@@ -83,7 +83,7 @@ def _curves(result: Simulation, hues: dict[str, int]) -> dict[str, Any]:
 
 
 def extremes(traces: list[NDArray[np.float64]]) -> list[int]:
-    """Thin traces out for a plot, but keep the highest and lowest sample of each column, so no peak is lost."""
+    """Thin traces out for a plot. Each column keeps its highest and lowest sample, so no peak is lost."""
     count = len(traces[0])
     kept = {0, count - 1}
     for column in np.array_split(np.arange(count), min(count, _COLUMNS)):

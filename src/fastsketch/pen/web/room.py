@@ -66,7 +66,9 @@ class Room:
         async with self.turn:
             before, self.document = self.document, await asyncio.to_thread(make)
             self._greet_all()
-        await self._put_away(before)
+        await self.read_aside(before.sketch)
+        await asyncio.to_thread(before.close)
+        self.document.path.touch()  # The next start opens the sketch that changed last.
 
     async def alter(self, change: Callable[[], object]) -> None:
         """Make a slow change to the open sketch, such as another domain."""
@@ -76,7 +78,9 @@ class Room:
 
     async def close(self) -> None:
         try:
-            await self._put_away(self.document)
+            await self.read_aside(self.document.sketch)
+            # A page may still hold strokes for it.
+            self.document.close(keep_blank=True)
         finally:
             await self.reader.stop()
             await self.simulator.stop()
@@ -86,10 +90,6 @@ class Room:
         if (diagram := sketch.diagram).text:
             with suppress(InkError):
                 diagram.keep_reading(await self.reader.run(Diagram.read, diagram))
-
-    async def _put_away(self, document: Document) -> None:
-        await self.read_aside(document.sketch)
-        await asyncio.to_thread(document.close)
 
     def _edit(self, client: Client, edit: Edit) -> None:
         done: dict[str, Any] = {"id": edit.id}

@@ -7,9 +7,8 @@ from pathlib import PurePath
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from fastsketch.diagram import Diagram
+from fastsketch import formats
 from fastsketch.errors import InkError
-from fastsketch.formats import read_ink_bytes, writers_for
 from fastsketch.pen.web import greeting, opening, protocol
 from fastsketch.pen.web.client import Client
 from fastsketch.pen.web.details import about_item
@@ -69,7 +68,7 @@ async def stencil(request: web.Request) -> web.Response:
 async def example(request: web.Request) -> web.Response:
     if not (ink := greeting.example_of(request.app[ROOM].document.sketch.domain)):
         raise InkError("this kind of diagram has no example")
-    return _json(read_ink_bytes(ink, "example.json")[0])
+    return _json(formats.read_ink_bytes(ink, "example.json")[0])
 
 
 @routes.get("/item")
@@ -84,12 +83,12 @@ async def item(request: web.Request) -> web.Response:
 async def export(request: web.Request) -> web.Response:
     room, format = request.app[ROOM], request.match_info["format"]
     diagram = room.document.sketch.diagram
-    if not (writer := writers_for(diagram.domain).get(format)):
+    if not (writer := formats.writers_for(diagram.domain).get(format)):
         raise InkError(f"{diagram.domain.name} cannot be exported in that format")
     view = "tidy" if request.query.get("view") == "tidy" else "ink"
     wishes = {"view": view, "style": "iec" if request.query.get("style") == "iec" else "us"}
     options = {name: wish for name, wish in wishes.items() if name in signature(writer.write).parameters}
-    return _download(await room.reader.run(partial(Diagram.export, **options), diagram, format))
+    return _download(await room.reader.run(partial(formats.export, diagram, format, **options)))
 
 
 @routes.get("/save")

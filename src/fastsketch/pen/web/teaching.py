@@ -24,7 +24,7 @@ def taught(domain: Domain, lesson: Lesson, library: Library) -> Domain:
 
 
 def _home(domain: Domain, library: Library) -> tuple[str, Domain]:
-    """Return the name to keep the result under and the domain to build on, so that no earlier lesson is lost."""
+    """Return the name for the result and the domain to build on, such that no earlier lesson is lost."""
     name, names = domain.name if domain.lessons else f"my {domain.name}", library.domain_names()
     if name not in names:
         return name, domain

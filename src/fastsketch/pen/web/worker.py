@@ -1,13 +1,18 @@
 """A process for slow jobs. A thread would not do: it would hold the GIL while a stroke waits."""
 
 import asyncio
+import copyreg
+import io
+import os
 import pickle
 import signal
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
+from fastsketch.domains.domain import Domain
 from fastsketch.errors import InkError
 
 T = TypeVar("T")
@@ -37,7 +42,7 @@ class Worker:
                 pipe = asyncio.subprocess.PIPE
                 start = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import main; main()"
                 self._process = await asyncio.create_subprocess_exec(
-                    sys.executable, "-c", start, *sys.path, stdin=pipe, stdout=pipe
+                    sys.executable, "-c", start, *sys.path, stdin=pipe, stdout=pipe, start_new_session=True
                 )
             requests, answers = self._process.stdin, self._process.stdout
             assert requests and answers
@@ -53,13 +58,24 @@ class Worker:
     async def stop(self) -> None:
         process, self._process = self._process, None
         if process and process.returncode is None:
-            process.kill()
+            with suppress(ProcessLookupError):
+                if sys.platform == "win32":
+                    process.kill()
+                else:  # With any simulator that it has started.
+                    os.killpg(process.pid, signal.SIGKILL)
             await process.wait()
 
 
 def _packed(value: Any) -> bytes:
-    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    return len(data).to_bytes(_SIZE_BYTES) + data
+    pickler = pickle.Pickler(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = {**copyreg.dispatch_table, Domain: _as_shipped}
+    pickler.dump(value)
+    return stream.tell().to_bytes(_SIZE_BYTES) + stream.getvalue()
+
+
+def _as_shipped(domain: Domain) -> Any:
+    """No job finds symbols, so what a domain has learnt of the user's hand can stay behind."""
+    return (domain.unadapted or domain).__reduce_ex__(pickle.HIGHEST_PROTOCOL)
 
 
 def main() -> None:

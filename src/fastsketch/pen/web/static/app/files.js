@@ -3,13 +3,20 @@
 import { html } from "../canvas/dom.js";
 import { button, byId, reporting, spaced } from "./page.js";
 
-const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+const WHEN = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
 
 const titled = (name) => spaced(name).replace(/^./, (letter) => letter.toUpperCase());
 
 function choosePage(pages) {
   const dialog = byId("pages");
-  byId("page-choices").replaceChildren(...pages.map((page) => html("button", { value: page }, `Page ${page}`)));
+  byId("page-choices").replaceChildren(
+    ...pages.map((page) => html("button", { value: page }, `Page ${page}`)),
+  );
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
@@ -17,7 +24,8 @@ function choosePage(pages) {
 
 export function addFiles(canvas) {
   const { connection } = canvas;
-  const post = (path, query, body) => connection.request(`${path}?${new URLSearchParams(query)}`, { method: "POST", body });
+  const post = (path, query, body) =>
+    connection.request(`${path}?${new URLSearchParams(query)}`, { method: "POST", body });
 
   const download = reporting(async (path, suffix) => {
     const url = URL.createObjectURL(await (await connection.request(path)).blob());
@@ -34,8 +42,15 @@ export function addFiles(canvas) {
   const listRecent = reporting(async () => {
     const sketches = await (await connection.request("sketches")).json();
     const entry = ({ id, title, changed }) =>
-      html("button", { onclick: reporting(() => post("open", { id })) }, html("span", {}, title), html("small", {}, WHEN.format(changed * 1000)));
-    byId("recent").replaceChildren(...(sketches.length ? [html("h3", {}, "Earlier sketches"), ...sketches.map(entry)] : []));
+      html(
+        "button",
+        { onclick: reporting(() => post("open", { id })) },
+        html("span", {}, title),
+        html("small", {}, WHEN.format(changed * 1000)),
+      );
+    byId("recent").replaceChildren(
+      ...(sketches.length ? [html("h3", {}, "Earlier sketches"), ...sketches.map(entry)] : []),
+    );
   });
 
   const exportEntry = ({ name, title, suffix }) => {
@@ -45,7 +60,9 @@ export function addFiles(canvas) {
 
   connection.on("hello", ({ title, domain, domains, formats }) => {
     document.title = `${title} – fastsketch`;
-    byId("domain").replaceChildren(...domains.map((name) => html("option", { value: name, selected: name === domain }, titled(name))));
+    byId("domain").replaceChildren(
+      ...domains.map((name) => html("option", { value: name, selected: name === domain }, titled(name))),
+    );
     byId("export-menu").replaceChildren(...formats.map(exportEntry));
   });
   byId("domain").onchange = reporting(async ({ target }) => {

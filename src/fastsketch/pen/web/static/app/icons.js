@@ -17,7 +17,8 @@ const ICONS = {
   plus: "M6 12h12M12 6v12",
   redo: "m16 5 4 4-4 4M20 9H9.5a5 5 0 0 0 0 10H13",
   shapes: "M4 4h6.5v6.5H4zM17 3.7a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7M7.2 13.5l4 6.5h-8zM17 13l4 4-4 4-4-4z",
-  sliders: "M4 7h9m5 0h2M4 17h2m5 0h9M15.5 4.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5M8.5 14.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5",
+  sliders:
+    "M4 7h9m5 0h2M4 17h2m5 0h9M15.5 4.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5M8.5 14.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5",
   sparkle: "M10 5l2 6 6 2-6 2-2 6-2-6-6-2 6-2zM19 3v5m-2.5-2.5h5",
   split: "M9 12H3m3-3-3 3 3 3M15 12h6m-3-3 3 3-3 3M12 5v14",
   undo: "M8 5 4 9l4 4M4 9h10.5a5 5 0 0 1 0 10H11",
@@ -26,12 +27,18 @@ const ICONS = {
 };
 
 function icon(name) {
-  return svg("svg", { class: "glyph", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+  return svg(
+    "svg",
+    { class: "glyph", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }),
+  );
 }
 
 /** Give each element the icon that it names, and a tooltip if it shows no words. */
 export function addIcons() {
   for (const element of document.querySelectorAll("[data-icon]")) element.prepend(icon(element.dataset.icon));
-  for (const element of document.querySelectorAll("[data-trailing-icon]")) element.append(icon(element.dataset.trailingIcon));
-  for (const button of document.querySelectorAll("button[aria-label]")) button.title = button.getAttribute("aria-label");
+  for (const element of document.querySelectorAll("[data-trailing-icon]"))
+    element.append(icon(element.dataset.trailingIcon));
+  for (const button of document.querySelectorAll("button[aria-label]"))
+    button.title = button.getAttribute("aria-label");
 }

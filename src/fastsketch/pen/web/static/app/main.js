@@ -28,6 +28,17 @@ canvas.viewport.insets = () => {
 addIcons();
 anchorMenus();
 for (const add of [
-  addFiles, addInspector, addKeys, addProblems, addSelectionBar, addSettings,
-  addSimulation, addStatus, addStencil, addTeaching, addToolbar, addWelcome,
-]) add(canvas);
+  addFiles,
+  addInspector,
+  addKeys,
+  addProblems,
+  addSelectionBar,
+  addSettings,
+  addSimulation,
+  addStatus,
+  addStencil,
+  addTeaching,
+  addToolbar,
+  addWelcome,
+])
+  add(canvas);

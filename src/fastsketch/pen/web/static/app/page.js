@@ -9,7 +9,8 @@ let toastTimer;
 
 export const byId = (id) => document.getElementById(id);
 
-export const button = (words, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, words);
+export const button = (words, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, words);
 
 /** `ac-source` as people write it. */
 export const spaced = (name) => name.replaceAll("-", " ");
@@ -23,7 +24,10 @@ export function toast(text) {
 }
 
 /** Wrap an async handler so that its failure shows as a toast. */
-export const reporting = (handler) => (...values) => handler(...values).catch((error) => toast(error.message));
+export const reporting =
+  (handler) =>
+  (...values) =>
+    handler(...values).catch((error) => toast(error.message));
 
 /** Buttons of which one is pressed, told apart by `data-<key>`. Returns the function that marks it. */
 export function choice(container, key, choose) {
@@ -45,7 +49,10 @@ export function anchorMenus() {
     const menu = opener.popoverTargetElement;
     menu.addEventListener("beforetoggle", () => {
       const { left, right, bottom } = opener.getBoundingClientRect();
-      const side = left < innerWidth / 2 ? { left: `${left}px`, right: "" } : { left: "", right: `${innerWidth - right}px` };
+      const side =
+        left < innerWidth / 2
+          ? { left: `${left}px`, right: "" }
+          : { left: "", right: `${innerWidth - right}px` };
       Object.assign(menu.style, { top: `${bottom + 6}px`, ...side });
     });
     menu.addEventListener("click", ({ target }) => target.closest("button") && menu.hidePopover());

@@ -17,7 +17,12 @@ export function addProblems(canvas) {
     const offer = ({ words, action }) => button(words, () => canvas.edit(action));
     return html(
       "li",
-      { onpointerenter: light, onfocusin: light, onpointerleave: ({ pointerType }) => pointerType === "touch" || dim(), onfocusout: dim },
+      {
+        onpointerenter: light,
+        onfocusin: light,
+        onpointerleave: ({ pointerType }) => pointerType === "touch" || dim(),
+        onfocusout: dim,
+      },
       button(message, visit),
       alternatives.length > 0 && html("div", { class: "chips" }, alternatives.map(offer)),
     );
@@ -28,10 +33,16 @@ export function addProblems(canvas) {
     if (fingerprint === shown) return;
     shown = fingerprint;
     drawing.glow([]);
+    canvas.labels.flag(
+      problems.filter(({ alternatives }) => alternatives.length).map(({ subject }) => subject),
+    );
     byId("problems").hidden = problemCount === 0;
     byId("problem-count").textContent = `${problemCount} ${problemCount === 1 ? "thing" : "things"} to check`;
     const more = problemCount - problems.length;
-    byId("problem-list").replaceChildren(...problems.map(entry), more > 0 ? html("li", { class: "muted" }, `and ${more} more`) : "");
+    byId("problem-list").replaceChildren(
+      ...problems.map(entry),
+      more > 0 ? html("li", { class: "muted" }, `and ${more} more`) : "",
+    );
   };
   canvas.on("details", show);
   canvas.on("contact", () => drawing.glow([]));

@@ -7,7 +7,8 @@ import { plot } from "./plot.js";
 const ROW_LIMIT = 40;
 
 function table(readouts) {
-  const row = ({ net, hue, text }) => html("tr", {}, html("th", { class: "swatch", scope: "row", "--hue": hue }, net), html("td", {}, text));
+  const row = ({ net, hue, text }) =>
+    html("tr", {}, html("th", { class: "swatch", scope: "row", "--hue": hue }, net), html("td", {}, text));
   return html("table", { "aria-label": "Node voltages" }, readouts.slice(0, ROW_LIMIT).map(row));
 }
 
@@ -26,7 +27,9 @@ export function addSimulation(canvas) {
 
   toggle.onclick = () => {
     canvas.configure({ analysis: shown ? null : "auto" });
-    if (shown && canvas.items.size) canvas.viewport.reveal(canvas.drawing.boxOf());
+    if (!shown) return;
+    byId("problems").open = true;
+    if (canvas.items.size) canvas.viewport.reveal(canvas.drawing.boxOf());
   };
   canvas.on("settings", ({ analysis }) => {
     if (analysis === shown) return;

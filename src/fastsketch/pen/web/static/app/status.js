@@ -10,8 +10,13 @@ export function addStatus({ connection }) {
   let timer;
   const show = () => {
     const waiting = connection.unconfirmed;
-    const kept = waiting ? `${waiting} ${waiting === 1 ? "change is" : "changes are"} kept here` : "Keep drawing";
-    const text = connection.online ? (waiting ? "Saving…" : "Saved") : `Reconnecting… ${kept}`;
+    const kept = waiting
+      ? `${waiting} ${waiting === 1 ? "change is" : "changes are"} kept here`
+      : "Keep drawing";
+    const trouble = connection.expired
+      ? "Open the server's new address to go on. Your ink comes along."
+      : `Reconnecting… ${kept}`;
+    const text = connection.online ? (waiting ? "Saving…" : "Saved") : trouble;
     if (status.textContent !== text) status.textContent = text;
     status.classList.toggle("offline", !connection.online);
   };

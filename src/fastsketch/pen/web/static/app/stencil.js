@@ -11,7 +11,14 @@ export function addStencil(canvas) {
   const [panel, list, search] = ["stencil", "stencil-shapes", "stencil-search"].map(byId);
 
   const place = ({ label, variant, size, angle }, center) => {
-    canvas.edit({ type: "place", label, variant, center, angle, size: size.map((side) => side / viewport.natural) });
+    canvas.edit({
+      type: "place",
+      label,
+      variant,
+      center,
+      angle,
+      size: size.map((side) => side / viewport.natural),
+    });
   };
 
   const entry = (shape) => {
@@ -28,12 +35,18 @@ export function addStencil(canvas) {
         event.currentTarget.setPointerCapture(event.pointerId);
       },
       onpointermove({ clientX, clientY }) {
-        if (!start || (!ghost && Math.hypot(clientX - start.clientX, clientY - start.clientY) < SLOP_PX)) return;
+        if (!start || (!ghost && Math.hypot(clientX - start.clientX, clientY - start.clientY) < SLOP_PX))
+          return;
         ghost ??= document.body.appendChild(outline(shape));
         ghost.classList.add("dragged");
         const { width, height } = ghost.viewBox.baseVal;
         const zoom = viewport.scale / viewport.natural;
-        Object.assign(ghost.style, { left: `${clientX}px`, top: `${clientY}px`, width: `${width * zoom}px`, height: `${height * zoom}px` });
+        Object.assign(ghost.style, {
+          left: `${clientX}px`,
+          top: `${clientY}px`,
+          width: `${width * zoom}px`,
+          height: `${height * zoom}px`,
+        });
       },
       onpointerup({ clientX, clientY }) {
         dropped = ghost !== null;
@@ -52,7 +65,8 @@ export function addStencil(canvas) {
   };
 
   const filter = () => {
-    for (const each of list.children) each.hidden = !each.textContent.toLowerCase().includes(search.value.trim().toLowerCase());
+    for (const each of list.children)
+      each.hidden = !each.textContent.toLowerCase().includes(search.value.trim().toLowerCase());
   };
   const fill = reporting(async () => {
     if (panel.hidden) return;

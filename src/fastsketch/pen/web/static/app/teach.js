@@ -34,7 +34,11 @@ function pad(canvas, number) {
     strokes.length = 0;
     wet.group.replaceChildren();
   };
-  return { strokes, clear, element: html("div", {}, surface, button("Clear", clear, { "aria-label": `Clear example ${number}` })) };
+  return {
+    strokes,
+    clear,
+    element: html("div", {}, surface, button("Clear", clear, { "aria-label": `Clear example ${number}` })),
+  };
 }
 
 export function addTeaching(canvas) {
@@ -55,7 +59,11 @@ export function addTeaching(canvas) {
     const missing = pads.filter(({ strokes }) => strokes.length === 0).length;
     if (missing) return (status.textContent = `Draw ${missing} more.`);
     const lesson = { label: byId("teach-label").value.trim(), examples: pads.map(({ strokes }) => strokes) };
-    if (isWired()) Object.assign(lesson, { pins: PINS[byId("teach-pins").value], spice: byId("teach-spice").value.trim() || null });
+    if (isWired())
+      Object.assign(lesson, {
+        pins: PINS[byId("teach-pins").value],
+        spice: byId("teach-spice").value.trim() || null,
+      });
     [status.textContent, submit.disabled] = ["Learning…", true];
     try {
       await canvas.connection.request("teach", { method: "POST", body: JSON.stringify(lesson) });

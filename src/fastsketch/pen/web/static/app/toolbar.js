@@ -22,7 +22,8 @@ export function addToolbar(canvas) {
   const show = ({ mode, view }) => {
     showMode(mode);
     showView(view);
-    for (const name of SEGMENT_MODES) byId("tools").querySelector(`[data-mode=${name}]`).hidden = view !== "fitted";
+    for (const name of SEGMENT_MODES)
+      byId("tools").querySelector(`[data-mode=${name}]`).hidden = view !== "fitted";
     Object.assign(byId("hint"), { hidden: !HINTS[mode], textContent: HINTS[mode] ?? "" });
   };
   canvas.on("settings", show);
@@ -33,13 +34,16 @@ export function addToolbar(canvas) {
     canvas.edit({ type: "beautify", items: canvas.selection.ids.length ? canvas.selection.ids : null });
   };
   canvas.on("update", ({ canUndo, canRedo }) => {
-    byId("undo").disabled = !canUndo;
-    byId("redo").disabled = !canRedo;
+    byId("undo").toggleAttribute("disabled", !canUndo);
+    byId("redo").toggleAttribute("disabled", !canRedo);
   });
 
   byId("zoom-in").onclick = () => viewport.zoom(ZOOM_STEP);
   byId("zoom-out").onclick = () => viewport.zoom(1 / ZOOM_STEP);
   byId("zoom-fit").onclick = () => canvas.fit();
-  viewport.on("change", () => (byId("zoom-fit").textContent = `${Math.round((100 * viewport.scale) / viewport.natural)}%`));
+  viewport.on(
+    "change",
+    () => (byId("zoom-fit").textContent = `${Math.round((100 * viewport.scale) / viewport.natural)}%`),
+  );
   byId("show-help").onclick = () => byId("help").showModal();
 }

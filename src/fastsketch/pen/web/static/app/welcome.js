@@ -4,10 +4,19 @@ import { boxOf } from "../canvas/dom.js";
 import { byId, reporting } from "./page.js";
 
 const WORDS = {
-  circuits: ["Draw a circuit", "Use a pen, a finger or the mouse. Parts are named as you draw; write their values beside them and simulate."],
-  flowcharts: ["Draw a flowchart", "Boxes, diamonds, arrows and words, in any order. Then take it to draw.io, Visio or Mermaid."],
+  circuits: [
+    "Draw a circuit",
+    "Use a pen, a finger or the mouse. Parts are named as you draw; write their values beside them and simulate.",
+  ],
+  flowcharts: [
+    "Draw a flowchart",
+    "Boxes, diamonds, arrows and words, in any order. Then take it to draw.io, Visio or Mermaid.",
+  ],
 };
-const OTHER_WORDS = ["Draw a diagram", "Use a pen, a finger or the mouse. Shapes are named as you draw; draw over one to change it."];
+const OTHER_WORDS = [
+  "Draw a diagram",
+  "Use a pen, a finger or the mouse. Shapes are named as you draw; draw over one to change it.",
+];
 const EXAMPLE_MS = 7000;
 
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -20,7 +29,7 @@ async function play(canvas, strokes, wanted) {
     if (!wanted()) return;
     const contact = canvas.contact("tip", stroke[0], "draw");
     const began = performance.now();
-    for (let drawn = 1; drawn < stroke.length; ) {
+    for (let drawn = 1; drawn < stroke.length;) {
       const due = Math.max(drawn + 1, Math.floor(((await nextFrame()) - began + 17) * pointsPerMs));
       contact.move(stroke.slice(drawn, due));
       drawn = due;
@@ -32,7 +41,8 @@ async function play(canvas, strokes, wanted) {
 export function addWelcome(canvas) {
   const { connection, viewport } = canvas;
   let touched = false;
-  const show = () => (byId("welcome").hidden = touched || canvas.items.size > 0 || connection.unconfirmed > 0);
+  const show = () =>
+    byId("welcome").toggleAttribute("hidden", touched || canvas.items.size > 0 || connection.unconfirmed > 0);
   connection.on("hello", ({ domain, hasExample }) => {
     [byId("welcome-title").textContent, byId("welcome-text").textContent] = WORDS[domain] ?? OTHER_WORDS;
     byId("play-example").hidden = !hasExample;

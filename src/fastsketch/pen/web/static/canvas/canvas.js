@@ -72,7 +72,13 @@ export class SketchCanvas extends Emitter {
 
   /** Start a contact at [x, y, time] on the page, as a pointer does. Scripts can draw with it too. */
   contact(tool, start, mode = this.settings.mode) {
-    const action = { type: "contact", tool, mode, pen_seen: this.pointers.penSeen, pixel: 1 / this.viewport.scale };
+    const action = {
+      type: "contact",
+      tool,
+      mode,
+      pen_seen: this.pointers.penSeen,
+      pixel: 1 / this.viewport.scale,
+    };
     const role = this.roleOf(action);
     if (role === "none") return null;
     const points = [start];
@@ -83,23 +89,30 @@ export class SketchCanvas extends Emitter {
     };
     const end = () => {
       const tag = this.#tappedTag(role, points);
-      if (tag) this.emit("choose", tag);
-      else this.#send(action, points);
-      if (role === "ink" && !tag) this.#lastInk = performance.now();
-      if (!tag && this.settings.view === "tidy") this.element.dataset.touched = "";
-      trail.remove();
+      if (tag) {
+        trail.remove();
+        return this.emit("choose", tag);
+      }
+      this.#wet.hold(this.#send(action, points), trail);
+      if (role === "ink") this.#lastInk = performance.now();
+      if (this.settings.view === "tidy") this.element.dataset.touched = "";
     };
     this.emit("contact", role);
     return { move, end, cancel: trail.remove };
   }
 
-  /** A stroke that is too long for one message goes as several that meet. */
+  /** A stroke that is too long for one message goes as several that meet. Returns the last edit's id. */
   #send(action, samples) {
     const step = this.connection.hello.maxPoints - 1;
     const digits = Math.min(Math.max(Math.ceil(Math.log10(this.viewport.scale)) + 2, 0), 100);
-    const points = samples.map(([x, y, time = 0]) => [+x.toFixed(digits), +y.toFixed(digits), +time.toFixed(1)]);
-    for (let first = 0; first === 0 || first < points.length - 1; first += step) {
-      this.edit({ ...action, points: points.slice(first, first + step + 1) });
+    const points = samples.map(([x, y, time = 0]) => [
+      +x.toFixed(digits),
+      +y.toFixed(digits),
+      +time.toFixed(1),
+    ]);
+    for (let first = 0; ; first += step) {
+      const id = this.edit({ ...action, points: points.slice(first, first + step + 1) });
+      if (first + step >= points.length - 1) return id;
     }
   }
 
@@ -112,7 +125,8 @@ export class SketchCanvas extends Emitter {
     const { mode } = this.settings;
     if (mode === "pan") return this.pointers.panning(event);
     if (mode === "select" && tool !== "eraser") {
-      const tap = () => this.#send({ type: "contact", tool: "barrel", mode, pixel: 1 / this.viewport.scale }, [point]);
+      const tap = () =>
+        this.#send({ type: "contact", tool: "barrel", mode, pixel: 1 / this.viewport.scale }, [point]);
       const drag = this.selection.grab(point, (action) => this.edit(action), tap);
       if (drag) return drag;
     }
@@ -154,12 +168,16 @@ export class SketchCanvas extends Emitter {
     viewport.on("change", () => {
       const { x, y, scale, natural } = viewport;
       for (const page of pages) page.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
-      const grid = 24 * 2 ** (((Math.log2(scale / natural) + 0.5) % 1 + 1) % 1 - 0.5);
-      Object.assign(element.style, { backgroundPosition: `${x}px ${y}px`, backgroundSize: `${grid}px ${grid}px` });
+      const grid = 24 * 2 ** (((((Math.log2(scale / natural) + 0.5) % 1) + 1) % 1) - 0.5);
+      Object.assign(element.style, {
+        backgroundPosition: `${x}px ${y}px`,
+        backgroundSize: `${grid}px ${grid}px`,
+      });
       this.labels.element.style.translate = `${x}px ${y}px`;
       this.labels.element.style.setProperty("--scale", scale);
       element.classList.toggle("fs-far", scale / natural < SMALL_ZOOM);
-      if (this.#sketch) localStorage.setItem(`fastsketch:view:${this.#sketch}`, JSON.stringify({ x, y, scale, natural }));
+      if (this.#sketch)
+        localStorage.setItem(`fastsketch:view:${this.#sketch}`, JSON.stringify({ x, y, scale, natural }));
     });
   }
 
@@ -173,8 +191,8 @@ export class SketchCanvas extends Emitter {
       this.#watch();
       this.emit("update", hello);
     });
-    connection.on("sent", ({ id, action }) => {
-      if (action.type === "contact") this.#wet.hold(id, this.roleOf(action), action.points);
+    connection.on("resent", ({ id, action }) => {
+      if (action.type === "contact") this.#wet.hold(id, this.#wet.trail(this.roleOf(action), action.points));
     });
     connection.on("update", (update) => {
       drawing.update(update);
@@ -197,7 +215,9 @@ export class SketchCanvas extends Emitter {
     this.#sketch = sketch;
     this.drawing.showDetails({ captions: {} });
     this.drawing.glow([]);
-    this.viewport.set(remembered ? JSON.parse(remembered) : { x: 0, y: 0, scale: naturalScale, natural: naturalScale });
+    this.viewport.set(
+      remembered ? JSON.parse(remembered) : { x: 0, y: 0, scale: naturalScale, natural: naturalScale },
+    );
     if (items.length && !remembered) this.viewport.fit(union(items.map((item) => item.box)));
   }
 }

@@ -7,6 +7,8 @@ const RETRY_MS = [100, 250, 500, 1000, 2000];
 
 export class Connection extends Emitter {
   online = false;
+  /** True once a server answers here but no longer takes this address. */
+  expired = false;
   /** The latest `hello`: the open sketch, its domain and what each tool does. */
   hello = null;
   #socket;
@@ -19,6 +21,7 @@ export class Connection extends Emitter {
     super();
     this.address = address;
     this.#open();
+    addEventListener("focus", () => this.online && this.#resend());
   }
 
   get unconfirmed() {
@@ -55,6 +58,22 @@ export class Connection extends Emitter {
     this.emit("status");
   }
 
+  /** Another tab may have left edits behind, too. */
+  #resend() {
+    for (const edit of this.#outbox
+      .waiting(this.hello.sketch)
+      .filter(({ id }) => !this.#unconfirmed.has(id))) {
+      this.#dispatch(edit);
+      this.emit("resent", edit);
+    }
+  }
+
+  async #askWhy() {
+    const response = await fetch(this.address, { method: "HEAD" }).catch(() => null);
+    this.expired = response?.status === 403;
+    this.emit("status");
+  }
+
   #open() {
     const url = new URL("socket", this.address);
     url.protocol = url.protocol.replace("http", "ws");
@@ -63,6 +82,7 @@ export class Connection extends Emitter {
     this.#socket.onclose = () => {
       this.online = false;
       this.emit("status");
+      if (this.#failures > 0) this.#askWhy();
       setTimeout(() => this.#open(), RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
     };
   }
@@ -76,7 +96,7 @@ export class Connection extends Emitter {
     }
     this.emit(message.type, message);
     if (message.type === "hello") {
-      for (const edit of this.#outbox.waiting(message.sketch)) this.#dispatch(edit);
+      this.#resend();
       this.emit("status");
     }
     if (message.done) {

@@ -59,7 +59,8 @@ export class Drawing {
   }
 
   ownerOfCaptionAt(point) {
-    return [...this.#formal.querySelectorAll("text")].find((caption) => covers(caption, point))?.dataset.owner;
+    return [...this.#formal.querySelectorAll("text")].find((caption) => covers(caption, point))?.dataset
+      .owner;
   }
 
   /** Light up some ink, given as polylines. */
@@ -71,9 +72,18 @@ export class Drawing {
 function fittedView(segments) {
   const path = (name, lines) => svg("path", { class: name, d: pathData(lines) });
   return [
-    path("fs-fitted-line", segments.filter((segment) => segment.length <= 2)),
-    path("fs-fitted-arc", segments.filter((segment) => segment.length > 2)),
-    path("fs-fitted-cut", segments.flatMap((segment) => [[segment[0]], [segment.at(-1)]])),
+    path(
+      "fs-fitted-line",
+      segments.filter((segment) => segment.length <= 2),
+    ),
+    path(
+      "fs-fitted-arc",
+      segments.filter((segment) => segment.length > 2),
+    ),
+    path(
+      "fs-fitted-cut",
+      segments.flatMap((segment) => [[segment[0]], [segment.at(-1)]]),
+    ),
   ];
 }
 
@@ -82,7 +92,8 @@ function tidyView({ symbols, lines, heads, ink, junctions, captions, textSize })
     const rows = text.split("\n");
     // Browsers round tiny font sizes, so text is set at 16 and scaled.
     const transform = `translate(${x} ${y}) scale(${textSize / 16})`;
-    const row = (words, i) => svg("tspan", { x: 0, y: `${(i - (rows.length - 1) / 2) * LINE_HEIGHT}em` }, words);
+    const row = (words, i) =>
+      svg("tspan", { x: 0, y: `${(i - (rows.length - 1) / 2) * LINE_HEIGHT}em` }, words);
     return svg("text", { transform, "data-owner": owner }, rows.map(row));
   };
   const head = ([[fromX, fromY], [x, y]]) => {
@@ -96,7 +107,9 @@ function tidyView({ symbols, lines, heads, ink, junctions, captions, textSize })
     svg("path", { class: "fs-wire", d: pathData(lines) }),
     svg("path", { class: "fs-head", d: pathData(heads.map(head)) }),
     svg("path", { class: "fs-text", d: pathData(ink) }),
-    ...symbols.map(({ hue, outline }) => svg("path", { class: "fs-symbol", d: pathData(outline), "--hue": hue })),
+    ...symbols.map(({ hue, outline }) =>
+      svg("path", { class: "fs-symbol", d: pathData(outline), "--hue": hue }),
+    ),
     svg("path", { class: "fs-junction", d: pathData(junctions.map((point) => [point])) }),
     ...captions.map(caption),
   ];

@@ -7,7 +7,8 @@ import { overlap, placeTag } from "./placement.js";
 const LEAST_ZOOM = 0.6;
 
 function pin(element, [x, y], [across, down] = [0, 0]) {
-  for (const [name, value] of Object.entries({ x, y, across, down })) element.style.setProperty(`--${name}`, value);
+  for (const [name, value] of Object.entries({ x, y, across, down }))
+    element.style.setProperty(`--${name}`, value);
   return element;
 }
 
@@ -24,7 +25,11 @@ export class Labels {
   show(item, caption, items) {
     if (!item.label && !caption) return this.remove(item.id);
     if (!this.#tags.has(item.id)) {
-      const element = html("button", { class: "fs-label", "data-item": item.id, onclick: () => this.choose(item.id) });
+      const element = html("button", {
+        class: "fs-label",
+        "data-item": item.id,
+        onclick: () => this.choose(item.id),
+      });
       this.#tags.set(item.id, { element: this.element.appendChild(element) });
     }
     const tag = Object.assign(this.#tags.get(item.id), { item });
@@ -49,10 +54,24 @@ export class Labels {
     return [...this.#tags.values()].find(({ element }) => covers(element, point))?.item.id;
   }
 
+  /** Mark the tags of these items as doubtful. */
+  flag(ids) {
+    for (const [id, { element }] of this.#tags) element.classList.toggle("fs-doubtful", ids.includes(id));
+  }
+
   /** Show node voltages: each has `net`, `text`, `hue` and `at`. */
   showReadouts(readouts) {
     const tag = ({ net, text, hue, at }) =>
-      pin(html("span", { class: "fs-readout", "data-net": net, "--hue": hue }, html("span", {}, net), " ", html("b", {}, text)), at);
+      pin(
+        html(
+          "span",
+          { class: "fs-readout", "data-net": net, "--hue": hue },
+          html("span", {}, net),
+          " ",
+          html("b", {}, text),
+        ),
+        at,
+      );
     this.#readouts.replaceChildren(...readouts.filter(({ at }) => at).map(tag));
   }
 

@@ -29,8 +29,11 @@ export class Outbox {
   /** The waiting edits of one sketch, oldest first, with those that a closed tab left behind. */
   waiting(sketch) {
     for (const key of Object.keys(localStorage)) {
-      if (key.startsWith(PREFIX)) this.#edits.set(key.slice(PREFIX.length), JSON.parse(localStorage.getItem(key)));
+      if (key.startsWith(PREFIX))
+        this.#edits.set(key.slice(PREFIX.length), JSON.parse(localStorage.getItem(key)));
     }
-    return [...this.#edits.values()].filter((edit) => edit.sketch === sketch).sort((a, b) => (a.id < b.id ? -1 : 1));
+    return [...this.#edits.values()]
+      .filter((edit) => edit.sketch === sketch)
+      .sort((a, b) => (a.id < b.id ? -1 : 1));
   }
 }

@@ -1,6 +1,9 @@
 // Pointer Events in, contacts out. What a contact means is the backend's rule, asked through `begin`.
 
-const TIP = 1, BARREL = 2, MIDDLE = 4, ERASER = 32;
+const TIP = 1,
+  BARREL = 2,
+  MIDDLE = 4,
+  ERASER = 32;
 const PALM_LINGER_MS = 400;
 const WHEEL_LINE = 16;
 
@@ -22,6 +25,7 @@ export class Pointers {
   #pressed = new Set();
   #fingers = new Map();
   #active = null;
+  #frame;
 
   /** `begin(tool, point, event)` returns null, or a contact with `move(points, event)`, `end()` and `cancel()`. */
   constructor(element, viewport, begin) {
@@ -57,8 +61,11 @@ export class Pointers {
 
   #start(event) {
     if (this.#active) return;
+    this.#frame = this.element.getBoundingClientRect();
     const contact =
-      event.buttons === MIDDLE ? this.panning(event) : this.begin(toolOf(event), this.#points([event])[0], event);
+      event.buttons === MIDDLE
+        ? this.panning(event)
+        : this.begin(toolOf(event), this.#points([event])[0], event);
     if (contact) this.#active = { id: event.pointerId, finger: event.pointerType === "touch", contact };
   }
 
@@ -125,7 +132,9 @@ export class Pointers {
   }
 
   #points(samples) {
-    const frame = this.element.getBoundingClientRect();
-    return samples.map((sample) => [...this.viewport.toPage(sample.clientX, sample.clientY, frame), performance.timeOrigin + sample.timeStamp]);
+    return samples.map((sample) => [
+      ...this.viewport.toPage(sample.clientX, sample.clientY, this.#frame),
+      performance.timeOrigin + sample.timeStamp,
+    ]);
   }
 }

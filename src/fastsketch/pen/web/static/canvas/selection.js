@@ -49,7 +49,10 @@ export class Selection {
         const stretch = (x + y - about[0] - about[1]) / (start[0] + start[1] - about[0] - about[1]);
         const factor = Math.max(stretch, SMALLEST_FACTOR);
         action = { type: "resize", items, factor, about };
-        this.group.setAttribute("transform", `translate(${about.map((c) => c * (1 - factor))}) scale(${factor})`);
+        this.group.setAttribute(
+          "transform",
+          `translate(${about.map((c) => c * (1 - factor))}) scale(${factor})`,
+        );
       } else {
         action = { type: "move", items, by };
         this.group.setAttribute("transform", `translate(${by})`);
@@ -61,6 +64,11 @@ export class Selection {
   #corners() {
     const margin = MARGIN_PX / this.viewport.scale;
     const [left, top, right, bottom] = this.box.map((side, i) => side + (i < 2 ? -margin : margin));
-    return [[left, top], [right, top], [right, bottom], [left, bottom]];
+    return [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+    ];
   }
 }

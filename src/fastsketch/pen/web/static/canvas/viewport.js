@@ -3,7 +3,8 @@
 import { Emitter } from "./dom.js";
 
 const ZOOM_RANGE = 20;
-const FIT_MARGIN = 56;
+/** Wider at the sides, where name tags stick out further. */
+const [MARGIN_X, MARGIN_Y] = [100, 48];
 
 export class Viewport extends Emitter {
   x = 0;
@@ -31,7 +32,10 @@ export class Viewport extends Emitter {
   /** The uncovered part of the canvas: its centre, width and height. */
   get room() {
     const [left, top, right, bottom] = this.insets();
-    const [width, height] = [this.element.clientWidth - left - right, this.element.clientHeight - top - bottom];
+    const [width, height] = [
+      this.element.clientWidth - left - right,
+      this.element.clientHeight - top - bottom,
+    ];
     return { x: left + width / 2, y: top + height / 2, width, height };
   }
 
@@ -52,24 +56,33 @@ export class Viewport extends Emitter {
   /** Zoom about a point in client coordinates, or about the middle. */
   zoom(factor, client) {
     const [x, y] = client ? this.toPage(...client) : this.pageCenter;
-    const scale = Math.min(Math.max(this.scale * factor, this.natural / ZOOM_RANGE), this.natural * ZOOM_RANGE);
+    const scale = Math.min(
+      Math.max(this.scale * factor, this.natural / ZOOM_RANGE),
+      this.natural * ZOOM_RANGE,
+    );
     this.set({ x: this.x + x * (this.scale - scale), y: this.y + y * (this.scale - scale), scale });
   }
 
   /** Centre a box, at the largest scale up to `limit` that shows all of it. */
   fit([left, top, right, bottom], limit = this.natural * 1.5) {
     const { x, y, width, height } = this.room;
-    const across = (pixels, span) => Math.max(pixels - 2 * FIT_MARGIN, FIT_MARGIN) / span;
-    const fitting = Math.min(across(width, right - left), across(height, bottom - top), limit);
+    const across = (pixels, margin, span) => Math.max(pixels - 2 * margin, pixels / 2, 1) / span;
+    const fitting = Math.min(
+      across(width, MARGIN_X, right - left),
+      across(height, MARGIN_Y, bottom - top),
+      limit,
+    );
     const scale = Number.isFinite(fitting) ? fitting : 1;
     this.set({ x: x - (scale * (left + right)) / 2, y: y - (scale * (top + bottom)) / 2, scale });
   }
 
-  /** Fit a box, but only if part of it is out of sight. */
+  /** Fit a box, but only if part of it is out of sight or at the very edge. */
   reveal(box) {
     const { width, height } = this.room;
     const [x, y] = this.pageCenter;
-    const beyond = (low, high, middle, pixels) => Math.max(middle - low, high - middle) * this.scale > pixels / 2;
-    if (beyond(box[0], box[2], x, width) || beyond(box[1], box[3], y, height)) this.fit(box, this.scale);
+    const beyond = (low, high, middle, pixels) =>
+      Math.max(middle - low, high - middle) * this.scale > pixels / 2;
+    if (beyond(box[0], box[2], x, width - 1.8 * MARGIN_X) || beyond(box[1], box[3], y, height - MARGIN_Y))
+      this.fit(box, this.scale);
   }
 }

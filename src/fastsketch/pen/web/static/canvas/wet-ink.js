@@ -17,9 +17,9 @@ export class WetInk {
     return { extend, remove: () => path.remove() };
   }
 
-  /** Show a finished contact until `dry` is called with the id of its edit. */
-  hold(id, role, points) {
-    this.#waiting.set(id, this.trail(role, points));
+  /** Keep a trail until `dry` is called with the id of its edit. */
+  hold(id, trail) {
+    this.#waiting.set(id, trail);
   }
 
   dry(id) {
