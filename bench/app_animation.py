@@ -13,7 +13,7 @@ from fastsketch import read_ink
 from fastsketch.pen.web.greeting import EXAMPLES
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
-WIDTH, HEIGHT = 1000, 570
+WIDTH, HEIGHT = 1100, 570
 PIXELS_A_FRAME = 70
 FRAME_MS = 70
 
@@ -26,7 +26,7 @@ def record(tab: Tab) -> list[tuple[Image.Image, int]]:
         frames.append((Image.open(io.BytesIO(page.screenshot())).convert("RGB"), milliseconds))
 
     shoot(900)
-    tab.evaluate("canvas.viewport.set({ x: 95, y: 30, scale: 0.85 })")
+    tab.evaluate("canvas.viewport.set({ x: 150, y: 36, scale: 0.85 })")
     for stroke in read_ink(EXAMPLES / "circuits.json")[0]:
         points = np.array(tab.on_screen(stroke))
         frame_of = np.hypot(*np.diff(points, axis=0).T).cumsum() // PIXELS_A_FRAME
@@ -48,14 +48,19 @@ def record(tab: Tab) -> list[tuple[Image.Image, int]]:
     return frames
 
 
+def quantised(pictures: list[Image.Image]) -> list[Image.Image]:
+    """Give frames one palette, so that each is stored as its difference from the last."""
+    strip = Image.fromarray(np.concatenate(pictures)).quantize(255, dither=Image.Dither.NONE)
+    return [strip.crop((0, top, WIDTH, top + HEIGHT)) for top in range(0, strip.height, HEIGHT)]
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, chromium() as browser:
         page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT}, reduced_motion="reduce")
         frames = record(Tab(page, server.url))
-    # One palette for all frames, so that each is stored as its difference from the last.
-    strip = Image.fromarray(np.concatenate([frame for frame, _ in frames]))
-    strip = strip.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
-    first, *rest = (strip.crop((0, top, WIDTH, top + HEIGHT)) for top in range(0, strip.height, HEIGHT))
+    pictures = [frame for frame, _ in frames]
+    # The last two bring new colours.
+    first, *rest = [*quantised(pictures[:-2]), *quantised(pictures[-2:])]
     first.save(
         IMAGES / "draw.gif", save_all=True, append_images=rest, duration=[ms for _, ms in frames], loop=0
     )

@@ -65,6 +65,11 @@ def ink(tab):
     return tab.evaluate("return [...canvas.items.values()].flatMap((item) => item.lines)")
 
 
+def expect_volts(tab, *volts):
+    for value in volts:
+        expect(tab.page.locator(".fs-readout").get_by_text(f"{value} V", exact=True)).to_be_visible()
+
+
 def middle(locator):
     frame = locator.bounding_box()
     return [frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2]
@@ -103,10 +108,10 @@ def test_draw_a_divider_and_read_its_voltage(fresh):
     page = tab.page
     tab.draw(stroke + CLEAR_OF_TOOLS for stroke in example("circuits"))
     page.get_by_role("button", name="Simulate").click()
-    expect(page.locator(".fs-readout b")).to_have_text(["9 V", "6 V"])
+    expect_volts(tab, 9, 6)
 
     retype(tab, "R2", "1k")
-    expect(page.locator(".fs-readout b")).to_have_text(["9 V", "3 V"])
+    expect_volts(tab, 9, 3)
     page.get_by_role("button", name="Over time").click()
     expect(page.locator(".plot .trace")).to_have_count(2)
 
@@ -230,7 +235,7 @@ def test_the_example_draws_itself(fresh):
     need_program("ngspice")
     tab = fresh("circuits")
     tab.page.get_by_role("button", name="Watch an example").click()
-    expect(tab.page.locator(".fs-readout b")).to_have_text(["9 V", "6 V"])
+    expect_volts(tab, 9, 6)
 
 
 def test_teach_a_symbol_by_drawing_it_five_times(fresh):

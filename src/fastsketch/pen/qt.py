@@ -34,6 +34,8 @@ from PySide6.QtWidgets import QMenu, QWidget  # noqa: E402
 Phase = Literal["down", "move", "up", "cancel"]
 
 _PEN_WIDTH = 2.2
+_HUE_LAG = 35
+"""About how far HSL's hues are behind the OKLCH ones of a scene."""
 _ALTERNATIVES = 15
 _TIP, _BARREL = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton
 _TOUCH_PHASES: dict[QEventPoint.State, Phase] = {
@@ -158,7 +160,7 @@ class SketchWidget(QWidget):
                     painter.setPen(_pen(self._color(figure)))
                     for polygon in self._polygons[figure.id]:
                         _draw(painter, polygon)
-                    painter.drawText(QPointF(left, top - 3 * _PEN_WIDTH), figure.label)
+                    painter.drawText(QPointF(right, top - 2 * _PEN_WIDTH), figure.label)
             if contact := self.backend.contact:
                 painter.setPen(self._wet_pen(contact.role))
                 _draw(painter, QPolygonF([QPointF(x, y) for x, y, _ in contact.points]))
@@ -166,7 +168,7 @@ class SketchWidget(QWidget):
     def _color(self, figure: Figure) -> QColor:
         if figure.kind == "symbol":
             is_dark = self.palette().base().color().lightness() < 128
-            return QColor.fromHsl(figure.hue, 170, 180 if is_dark else 95)
+            return QColor.fromHsl((figure.hue - _HUE_LAG) % 360, 170, 180 if is_dark else 95)
         is_faint = figure.kind in ("text", "leftover")
         return (self.palette().placeholderText() if is_faint else self.palette().text()).color()
 

@@ -28,9 +28,8 @@ def readouts(diagram: Diagram, watch: Watch) -> bytes:
         result = simulate(read, watch.analysis or "auto", time_limit=TIME_LIMIT)
     except InkError as error:
         return encode(answer | {"error": str(error)})
-    hues = {
-        net: hue_of(rank + 1) for rank, net in enumerate(n for n in result.voltages if n != result.reference)
-    }
+    nets = sorted(result.voltages.keys() - {result.reference}, key=lambda net: (len(net), net))
+    hues = {net: hue_of(rank + 1) for rank, net in enumerate(nets)}
     listed = {problem.message for problem in read.problems}
     answer["notes"] = [note for note in result.notes if note not in listed]
     if listed:
