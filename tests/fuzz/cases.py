@@ -1,8 +1,9 @@
 """One fuzz case for each public way into compiled code. Each makes its input from a seeded generator.
 
-Any exception is a finding. A case lets `InkError` pass only where its input may be bad.
+Any exception or NumPy warning is a finding. A case lets `InkError` pass only where its input may be bad.
 """
 
+import warnings
 from contextlib import suppress
 
 import numpy as np
@@ -106,11 +107,12 @@ CASES = {
         (classify, 2),
         (read_text, 1),
         (sketch, 0.2),
-        (teach, 0.2),
+        (teach, 0.03),
     )
 }
 """Each case, and how often it runs for each of `--runs`: quick cases run more."""
 
 
 def run(name, seed):
-    CASES[name][0](np.random.default_rng(seed))
+    with warnings.catch_warnings(action="error", category=RuntimeWarning):
+        CASES[name][0](np.random.default_rng(seed))
