@@ -1,5 +1,6 @@
 """Generated ink for the live tests, and ways to look at a sketch."""
 
+from dataclasses import replace
 from math import pi
 
 import numpy as np
@@ -74,6 +75,17 @@ def scribble(center, size, passes=12):
 def loop(center, radii):
     turn = np.linspace(0, 1.95 * pi, 40)
     return np.column_stack([np.cos(turn), np.sin(turn)]) * radii + center
+
+
+def scoring(score):
+    """The flowcharts domain, with one score for every symbol."""
+    real = resolve("flowcharts")
+
+    def structure(region, groups, kinds):
+        found = real.structure(region, groups, kinds)
+        return found._replace(symbols=tuple(replace(symbol, score=score) for symbol in found.symbols))
+
+    return replace(real, structure=structure)
 
 
 def drawn(strokes, domain, **options):

@@ -89,7 +89,10 @@ def test_beautify_keeps_the_meaning_and_the_geometry_and_undo_brings_back_the_in
     before, meant = sketch.diagram, meaning(sketch)
     sketch.beautify()
     assert meaning(sketch) == meant
-    assert {s.id: s.geometry for s in sketch.diagram.symbols} == {s.id: s.geometry for s in before.symbols}
+    places = [
+        {s.id: (s.geometry.center, s.geometry.size) for s in d.symbols} for d in (before, sketch.diagram)
+    ]
+    assert places[0] == places[1]
     for symbol in sketch.diagram.symbols:
         lines, _ = sketch.domain.outline(symbol.label, symbol.geometry, symbol.variant)
         assert np.array_equal(points(sketch, symbol), np.concatenate(lines))
@@ -98,6 +101,16 @@ def test_beautify_keeps_the_meaning_and_the_geometry_and_undo_brings_back_the_in
     assert sketch.beautify().action == ""
     sketch.undo()
     assert ink.everything(sketch.diagram) == ink.everything(before)
+
+
+def test_beautify_sets_parts_square_and_wires_level():
+    tilt = np.array([[1, 0.06], [-0.06, 1]])
+    sketch = Sketch.from_ink([stroke @ tilt for stroke in ink.circuit()], "circuits")
+    sketch.beautify()
+    assert [symbol.geometry.angle / (pi / 2) % 1 for symbol in sketch.diagram.symbols] == [0, 0, 0]
+    for wire in sketch.diagram.wires:
+        for line in cut(sketch.diagram.strokes, wire.ink):
+            assert np.abs(np.diff(line, axis=0)).min(axis=1).max() < 1e-6
 
 
 def test_beautify_takes_a_selection_of_strokes_and_keeps_their_pen():

@@ -94,13 +94,7 @@ def test_a_part_drawn_over_a_wire_is_spliced_into_it():
 
 
 def test_the_threshold_leaves_weak_symbols_as_ink_unless_they_are_decided():
-    real = resolve("flowcharts")
-
-    def doubtful(region, groups, kinds):
-        found = real.structure(region, groups, kinds)
-        return found._replace(symbols=tuple(replace(symbol, score=0.5) for symbol in found.symbols))
-
-    sketch = ink.drawn(ink.flowchart(), replace(real, structure=doubtful), learn=False)
+    sketch = ink.drawn(ink.flowchart(), ink.scoring(0.5), learn=False)
     box = ink.symbol_at(sketch, (200, 100))
     sketch.confirm([box.id])
     assert len(sketch.configure(threshold=0.6).removed) == 2

@@ -59,7 +59,7 @@ def test_a_loaded_sketch_has_the_same_diagram_and_history(tmp_path):
 def test_a_version_1_file_opens():
     sketch = Sketch.load(VERSION_1)
     assert sorted(ink.labels(sketch).values()) == ["database", "decision", "process"]
-    assert sketch.diagram.read().symbols[-1].text == "Grüße\n</text>"
+    assert {s.id: s.text for s in sketch.diagram.read().symbols}["s0"] == "Grüße\n</text>"
     assert sketch.diagram.strokes[max(sketch.diagram.pens)].tolist() == [[320, 280, 5], [330, 280.1, 25]]
     assert sketch.settings.threshold == 0.1
     assert "s0" in sketch.redo().changed

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from fastsketch import Sketch, interpret
 from fastsketch.domains.domain import resolve
@@ -104,6 +105,16 @@ def test_a_correction_adapts_this_sketch_and_the_profile_but_not_the_domain():
     assert [symbol.label for symbol in unlearnt.symbols].count("switch") == 1
     while sketch.can_undo:
         sketch.undo()
+    assert len(profile) == 0
+
+
+@pytest.mark.parametrize(("score", "learnt"), [(0.5, 1), (0.99, 0)])
+def test_only_a_doubtful_symbol_teaches_by_being_struck_and_a_circle_takes_that_back(score, learnt):
+    profile = Profile()
+    sketch = Sketch.from_ink(ink.flowchart(), ink.scoring(score), profile=profile)
+    sketch.reject("s0")
+    assert len(profile) == learnt
+    sketch.circle(ink.loop((200, 100), (125, 70)))
     assert len(profile) == 0
 
 

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fastsketch.diagram import Geometry, Problem, Symbol, ink_id
 from fastsketch.ink.strokes import Ink, Pen
 from fastsketch.parse.page import Page
 from fastsketch.parse.stages import Decision, Findings
@@ -89,6 +90,18 @@ def test_a_diagram_keeps_empty_strokes_and_pens_and_outlives_changes():
     diagram = page.diagram()
     page.remove(1)
     assert (len(diagram.strokes), len(diagram.leftover), diagram.pens) == (11, 10, {1: Pen("#ff0000")})
+
+
+def test_a_parts_id_ignores_where_its_wire_ends():
+    def ids(*inks):
+        box, parser = Geometry((0, 0), (1, 1)), Recorder()
+        parts = [Symbol(ink_id("s", ink), "part", ink, box, pins=((0, 0),)) for ink in inks]
+        parser.parse = lambda region: Findings(parts, doubts=(Problem("open-pin", "", subject=parts[1].id),))
+        diagram = Page(parser, grid(0)).diagram()
+        return [*(symbol.id for symbol in diagram.symbols), diagram.doubts[0].subject]
+
+    assert ids(((3, 10, 40),), ((3, 60, 90),)) == ["s3", "s3_1", "s3_1"]
+    assert ids(((2, 0, 4), (3, 0, 41)), ((3, 58, 90),)) == ["s3", "s3_1", "s3_1"]
 
 
 @pytest.mark.parametrize("name", ["circuits", "class-notes", "logic-circuits"])

@@ -37,6 +37,7 @@ class Board:
         self.settings = Settings()
         self.profile = profile.copy() if profile else None
         self.learns = learn
+        self._fitted: dict[int, dict[int, list[Stroke]]] = {}
         self.use(domain)
 
     def use(self, domain: Domain) -> None:
@@ -90,6 +91,16 @@ class Board:
         views = sorted(self.views().values(), key=lambda view: view.parsed.first_stroke)
         typed = dict(chain.from_iterable(view.typed.items() for view in views)) if self.state.tags else {}
         return assemble(self.domain, self.state.page, [view.findings for view in views], typed=typed)
+
+    def fitted(self) -> dict[int, list[Stroke]]:
+        """Return the lines and arcs of each stroke, fitting only the regions that changed."""
+        from fastsketch.ink.segments import fitted_polylines
+
+        known = self._fitted
+        self._fitted = {
+            key: known.get(key) or fitted_polylines(*v.parsed.region) for key, v in self.views().items()
+        }
+        return dict(chain.from_iterable(lines.items() for lines in self._fitted.values()))
 
     def _adapt(self) -> None:
         lessons, profile = self.state.lessons, self.profile

@@ -13,6 +13,7 @@ from fastsketch.live.board import Board
 from fastsketch.live.dragging import Warp, add_wires, drag_connectors, drag_wires, hold, warp_ink, watched
 from fastsketch.live.erasing import erase
 from fastsketch.live.geometry import as_points, distances, extent, simplified, snapped, spread
+from fastsketch.live.levelling import levelled, squared
 from fastsketch.live.runs import strokes_of
 from fastsketch.live.state import Drawn
 from fastsketch.live.view import Item
@@ -21,11 +22,17 @@ from fastsketch.parse.stages import Decision
 Formal = TypeVar("Formal", Symbol, Connector, Wire)
 
 SURE = 0.9
-"""The least score at which a symbol is converted unasked."""
+"""A symbol with this score looks right, and may be converted unasked."""
 _COVERED = 0.1
 """A shape is finished once ink lies within this share of its size from all of its outline."""
 _STRAIGHT = 0.06
 """Bends smaller than this share of a usual symbol are a hand's wobble."""
+_PART_TILT, _SHAPE_TILT = 0.5, 0.1
+"""Radians from a quarter turn within which a part, or a shape with no pins, is set square."""
+_JOINED = 0.25
+"""A wire's end this near to a pin or a wire of its net, as a share of a usual symbol, goes onto it."""
+_MOST_LEVELLED = 200
+"""Strokes in a net whose wire is levelled; the work grows with the square."""
 _HEAD = 0.12
 """An arrow head's length, as a share of a usual symbol."""
 
@@ -117,7 +124,8 @@ def _converted(
 
 
 def _formal_symbols(board: Board, items: dict[str, Item], symbols: list[Symbol], unit: float) -> None:
-    replace_symbols(board, items, symbols, drag_ink=False)
+    level = [replace(s, geometry=squared(s.geometry, _PART_TILT if s.pins else _SHAPE_TILT)) for s in symbols]
+    replace_symbols(board, items, level, drag_ink=False)
 
 
 def _is_all_formal(board: Board, item: Item) -> bool:
@@ -130,7 +138,7 @@ def _formal_connectors(board: Board, items: dict[str, Item], links: list[Connect
     for link in links:
         route = np.array(link.route)
         size = unit or extent(route)
-        route = simplified(route, _STRAIGHT * size)
+        (route,) = levelled([simplified(route, _STRAIGHT * size)], route[:0], 0.0)
         for end, id in ((0, link.source), (-1, link.target)):
             # An end that lies far from its shape is on another connector, and stays there.
             if id in items and distances(route[[end]], lines := board.ink(items[id].ink))[0] < 0.3 * size:
@@ -167,7 +175,13 @@ def _head(route: Stroke, length: float) -> Stroke:
 
 
 def _formal_wires(board: Board, items: dict[str, Item], wires: list[Wire], unit: float) -> None:
-    drawings = [[simplified(line, 2 * _STRAIGHT * unit) for line in board.ink(wire.ink)] for wire in wires]
+    symbols = [item for item in items.values() if isinstance(item, Symbol)]
+    drawings = []
+    for wire in wires:
+        lines = [simplified(line, 2 * _STRAIGHT * unit) for line in board.ink(wire.ink)]
+        pins = [pin for s in symbols for pin, net in zip(s.pins, s.nets, strict=True) if net == wire.net]
+        is_small = len(lines) <= _MOST_LEVELLED
+        drawings.append(levelled(lines, np.reshape(pins, (-1, 2)), _JOINED * unit) if is_small else lines)
     for wire in _redraw(board, items, wires, drawings):
         board.decide(Decision("not-symbol", wire.ink))
 

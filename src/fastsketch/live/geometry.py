@@ -26,8 +26,12 @@ def as_numbers(value: ArrayLike, count: int, name: str) -> Floats:
     return numbers
 
 
+def as_number(value: ArrayLike, name: str) -> float:
+    return float(as_numbers(value, 1, name)[0])
+
+
 def as_length(value: ArrayLike, name: str) -> float:
-    length = float(as_numbers(value, 1, name)[0])
+    length = as_number(value, name)
     if length <= 0:
         raise InkError(f"{name} must be above 0")
     return length

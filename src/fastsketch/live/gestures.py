@@ -12,8 +12,8 @@ from fastsketch.ink.strokes import Run, Runs, Stroke, joined, without
 from fastsketch.kernels._polylines import inside, nearest
 from fastsketch.live.board import Board
 from fastsketch.live.erasing import as_plain_ink
-from fastsketch.live.formal import check_label, reshape
-from fastsketch.live.geometry import Floats, corners, distances, extent, spread, steps
+from fastsketch.live.formal import SURE, check_label, reshape
+from fastsketch.live.geometry import Floats, as_points, corners, distances, extent, spread, steps
 from fastsketch.live.runs import share, strokes_of
 from fastsketch.live.state import Lesson
 from fastsketch.live.view import Item
@@ -96,13 +96,6 @@ def _segments(board: Board, strokes: list[int]) -> list[Run]:
     return sorted((id, first, past) for runs in found for id, first, past in runs if id in wanted)
 
 
-def fitted(board: Board) -> dict[int, list[Stroke]]:
-    from fastsketch.ink.segments import fitted_polylines
-
-    regions = [view.parsed.region for view in board.views().values()]
-    return {id: lines for region in regions for id, lines in fitted_polylines(*region).items()}
-
-
 def circle(board: Board, lasso: Stroke) -> None:
     strokes = board.state.page.strokes_in(lasso.min(axis=0), lasso.max(axis=0))
     # Only parts with pins share strokes with their wires.
@@ -139,6 +132,7 @@ def group(board: Board, ink: Runs, label: str | None) -> None:
     for item in board.items_on(strokes_of(ink)).values():
         if board.is_formal(item) and share(item.ink, ink):
             as_plain_ink(board, strokes_of(item.ink))
+    _unstrike(board, ink)
     board.decide(Decision("symbol", ink, label))
     found = [item for item in board.items_on(strokes_of(ink)).values() if isinstance(item, Symbol)]
     symbol = max(found, key=lambda symbol: share(ink, symbol.ink), default=None)
@@ -167,7 +161,9 @@ def _is_crossed(board: Board, symbol: Symbol, samples: Stroke) -> bool:
 
 
 def reject(board: Board, symbol: Symbol) -> None:
-    _learn(board, None, symbol.ink)
+    # A symbol that looks right is struck for its place, such as a frame, and its like must still be found.
+    if symbol.score < SURE:
+        _learn(board, None, symbol.ink)
     as_plain_ink(board, strokes_of(symbol.ink))
     board.decide(Decision("not-symbol", symbol.ink))
 
@@ -191,6 +187,16 @@ def confirm(board: Board, items: Mapping[str, Item]) -> None:
 def _learn(board: Board, label: str | None, ink: Runs) -> None:
     if all(board.state.strokes[id].role != "formal" for id in strokes_of(ink)):
         board.state.append("lessons", Lesson(label, tuple(board.ink(ink))))
+
+
+def _unstrike(board: Board, ink: Runs) -> None:
+    """Take back what was learnt from striking out ink that is now mostly in a symbol."""
+    held = set(as_points(board.points(ink)))
+    for key, lesson in list(board.state.lessons.items()):
+        if lesson.label is None:
+            points = as_points(np.concatenate([stroke[:, :2] for stroke in lesson.strokes]))
+            if sum(point in held for point in points) > len(points) / 2:
+                board.state.set("lessons", key, None)
 
 
 def alternatives(board: Board, symbol: Symbol) -> list[Match]:

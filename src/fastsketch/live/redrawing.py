@@ -26,6 +26,10 @@ _MOST_SHAPES = 4
 """Shapes that one stroke can be about."""
 _TOUCH = 0.12
 """Ink within this share of a shape's size touches it."""
+_NEAR = 0.5
+"""Ink further off than this share of a shape's size is no edit of it; a frame drawn round it is nearer."""
+_LETTER = 0.3
+"""Writing this small beside a shape is a first letter; larger, it may be a redrawn corner."""
 _FIT = 0.09
 """A merged or split shape and its ink stray no further from each other than this share of its size."""
 
@@ -58,32 +62,35 @@ def detect(board: Board, log: Log, newest: int) -> Redrawing | None:
     if not (board.domain.edits and state.decisions and len(stroke) > 1):
         return None
     shapes = _shapes_near(board, stroke)
-    if not shapes or _is_something_else(board, newest):
+    if not shapes or _is_something_else(board, newest, shapes[0]):
         return None
     tails = _tails(board, newest, shapes)
     for old in (list(some) for size in range(len(shapes), 1, -1) for some in combinations(shapes, size)):
         for tail in tails:
             if merged := _merged(board, old, _points(board, tail)):
                 return Redrawing(old, tail, [merged])
-    edits = [
-        (edit.score, Redrawing([shape], tail, [Shape(edit.label, edit.geometry)]))
-        for shape in shapes
-        for tail, (label, old, earlier) in _attempts(board, log, shape, tails)
-        if (edit := board.domain.edits(label, old, [*earlier, *_points(board, tail)]))
-    ]
+    edits = []
+    for shape in shapes:
+        for tail, (label, outline, earlier) in _attempts(board, log, shape, tails):
+            new = [*earlier, *_points(board, tail)]
+            if edit := board.domain.edits(label, outline, new):
+                # A reading that explains more of the strokes is worth more.
+                worth = edit.score * len(new) ** 2
+                edits.append((worth, Redrawing([shape], tail, [Shape(edit.label, edit.geometry)])))
     if edits:
-        return max(edits, key=lambda scored: scored[0] * len(scored[1].strokes))[1]
+        return max(edits, key=lambda scored: scored[0])[1]
     halves = ((shape, _split(board, shape, stroke[:, :2])) for shape in shapes if board.is_formal(shape))
     return next((Redrawing([shape], [newest], parts) for shape, parts in halves if parts), None)
 
 
-def _is_something_else(board: Board, newest: int) -> bool:
-    """Tell whether the parser has made the stroke part of a word, or of a connector between two shapes."""
-    return any(
-        len(item.ink) > 2 if isinstance(item, Text) else len({item.source, item.target} - {None}) == 2
-        for item in board.items_on([newest]).values()
-        if isinstance(item, Text | Connector)
-    )
+def _is_something_else(board: Board, newest: int, shape: Symbol) -> bool:
+    """Tell whether the parser takes the stroke for writing, or for a connector between two shapes."""
+    for item in board.items_on([newest]).values():
+        if isinstance(item, Text):
+            return len(item.ink) > 2 or extent(board.points(item.ink)) < _LETTER * max(shape.geometry.size)
+        if isinstance(item, Connector):
+            return len({item.source, item.target} - {None}) == 2
+    return False
 
 
 def _points(board: Board, strokes: list[int]) -> list[Stroke]:
@@ -91,7 +98,7 @@ def _points(board: Board, strokes: list[int]) -> list[Stroke]:
 
 
 def _shapes_near(board: Board, stroke: Stroke) -> list[Symbol]:
-    """Return the formal or decided shapes that a stroke touches or lies in. The parser edits the others."""
+    """Return the formal or decided shapes that a stroke is near. The parser edits the others."""
     page, reach = board.state.page, extent(stroke)
     near = page.strokes_in(stroke[:, :2].min(axis=0) - reach, stroke[:, :2].max(axis=0) + reach)
     decided = {d.ink for d in page.decisions_on(near).values() if d.kind == "symbol"}
@@ -102,7 +109,7 @@ def _shapes_near(board: Board, stroke: Stroke) -> list[Symbol]:
         item for item in board.items_near(near).values() if isinstance(item, Symbol) and item.ink in decided
     ]
     gaps = {shape.id: _gap(board, shape, samples) for shape in shapes}
-    return sorted((s for s in shapes if gaps[s.id] <= 2 * _TOUCH), key=lambda s: gaps[s.id])[:_MOST_SHAPES]
+    return sorted((s for s in shapes if gaps[s.id] <= _NEAR), key=lambda s: gaps[s.id])[:_MOST_SHAPES]
 
 
 def _gap(board: Board, shape: Symbol, samples: Stroke) -> float:
@@ -120,7 +127,7 @@ def _tails(board: Board, newest: int, shapes: list[Symbol]) -> list[list[int]]:
         if not drawn or drawn.role != "ink" or len(drawn.points) < 2 or state.page.decisions_on([id]):
             break
         samples = spread([drawn.points], 24)
-        if min(_gap(board, shape, samples) for shape in shapes) > 4 * _TOUCH:
+        if min(_gap(board, shape, samples) for shape in shapes) > 2 * _NEAR:
             break
         tail.insert(0, id)
     return [tail[first:] for first in range(len(tail))]
@@ -139,12 +146,14 @@ def _attempts(
         if action not in ("stroke", "edit"):
             return
         if action == "edit":
-            was = [d for d in patch.decisions.values() if d and d.geometry and d.label]
+            was = [
+                Shape(d.label, d.geometry) for d in patch.decisions.values() if d and d.geometry and d.label
+            ]
             if len(was) != 1 or shape.id not in patch.tags:
                 return
             gone = [drawn for id, drawn in sorted(patch.strokes.items()) if id not in board.state.strokes]
             used[:0] = [drawn.points for drawn in gone if drawn and drawn.role == "ink"]
-            outline, _ = board.base.outline(was[0].label, was[0].geometry, was[0].variant)
+            outline, _ = board.base.outline(*was[0], None)
             yield tails[0], Origin(was[0].label, outline, used.copy())
 
 

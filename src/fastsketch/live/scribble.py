@@ -131,12 +131,12 @@ class _Scribble:
         lines = self.board.ink(tuple(ink))
         return sum(any(crossings(middle, line) for line in lines) for middle in self.middles)
 
+    def _is_shading(self, ink: Runs) -> bool:
+        away = distances(self.stroke[self.sweep.turns], self.board.ink(ink))
+        return bool((away < _AT_OUTLINE * self.sweep.length).mean() > 0.5)
+
     def _strikes(self, ink: list[Run]) -> bool:
-        """Tell whether the passes go through the ink and turn clear of it, as shading's do not."""
-        sweep = self.sweep
-        away = distances(self.stroke[sweep.turns], self.board.ink(tuple(ink)))
-        is_shading = (away < _AT_OUTLINE * sweep.length).mean() > 0.5
-        return not is_shading and self._passes_through(ink) >= max(sweep.passes / 3, 3)
+        return self._passes_through(ink) >= max(self.sweep.passes / 3, 3) and not self._is_shading(tuple(ink))
 
     def _fills(self, shape: Symbol) -> bool:
         """A hollow shape is crossed only near the turns. Shading looks the same, but fills small marks."""
@@ -147,6 +147,8 @@ class _Scribble:
         sweep, is_wired = self.sweep, any(kind.pins for kind in self.board.base.kinds.values())
         is_dense = sweep.passes >= _DENSE_PASSES and sweep.pitch <= _DENSE_PITCH
         if sweep.alignment < 0.8 or not (is_dense or (sweep.passes >= 8 and not is_wired)):
+            return ()
+        if self._is_shading(self.board.whole(self.near)):
             return ()
         crossed = [
             ink

@@ -99,7 +99,8 @@ class Session:
         lessons, domain = self.board.state.lessons, self.board.base
         for undone in filter(None, inverse.lessons.values()):
             self.profile.forget(domain, undone.strokes)
-        inks = [(lesson or lessons[key]).fingerprint() for key, lesson in inverse.lessons.items()]
+        changed = [*inverse.lessons.values(), *map(lessons.get, inverse.lessons)]
+        inks = [lesson.fingerprint() for lesson in changed if lesson]
         for _, lesson in sorted(lessons.items()):
             if lesson.fingerprint() in inks:
                 self.profile.learn(domain, lesson.label, lesson.strokes)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ from fastsketch.live import erasing, formal, gestures, moving, pen_up
 from fastsketch.live.board import Board, Selection
 from fastsketch.live.changes import Changes
 from fastsketch.live.checks import check_labels
-from fastsketch.live.geometry import as_length, as_numbers, as_path, as_points, as_size
+from fastsketch.live.geometry import as_length, as_number, as_numbers, as_path, as_points, as_size
 from fastsketch.live.log import Log
 from fastsketch.live.session import Session
 from fastsketch.live.state import Drawn, Settings, State
@@ -131,10 +131,12 @@ class Sketch:
         angle: float = 0.0,
         variant: str | None = None,
         pen: Pen | None = None,
+        parameters: Mapping[str, float] | None = None,
     ) -> Changes:
         """Put down a shape from the stencil, turned clockwise by `angle` radians."""
         (middle,) = as_points(as_numbers(center, 2, "the centre")[None])
-        geometry = Geometry(middle, as_size(size, "the size"), float(as_numbers(angle, 1, "the angle")[0]))
+        values = {str(name): as_number(value, name) for name, value in (parameters or {}).items()}
+        geometry = Geometry(middle, as_size(size, "the size"), as_number(angle, "the angle"), values)
         return self._session.do("place", formal.place, label, variant, geometry, pen)
 
     def beautify(self, selection: Selection | None = None) -> Changes:
@@ -207,7 +209,7 @@ class Sketch:
 
     def segments(self) -> dict[int, list[Stroke]]:
         """Return the fitted lines and arcs of each stroke, as polylines."""
-        return self._ask(gestures.fitted)
+        return self._ask(Board.fitted)
 
     def item_at(self, point: ArrayLike, radius: float | None = None) -> str | None:
         return self._ask(gestures.item_at, as_numbers(point, 2, "the point"), self._reach(radius))

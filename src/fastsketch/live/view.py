@@ -10,6 +10,7 @@ from fastsketch.ink.index import StrokeIndex
 from fastsketch.ink.strokes import Runs, joined, without
 from fastsketch.live.runs import share, strokes_of
 from fastsketch.live.state import Kind, Tag
+from fastsketch.parse.naming import renamed
 from fastsketch.parse.page import Parsed
 from fastsketch.parse.stages import Findings
 
@@ -31,9 +32,7 @@ def view_of(parsed: Parsed, tags: Mapping[str, Tag], threshold: float) -> View:
         weak = [s for s in findings.symbols if s.score < threshold and share(s.ink, decided) < 0.5]
         findings = _dropped(findings, weak)
     if tags:
-        findings = _with_links(
-            _renamed(findings, _names(findings, tags, parsed.region.strokes)), tags, parsed
-        )
+        findings = _with_links(renamed(findings, _names(findings, tags, parsed.region.strokes)), tags, parsed)
     items = _items(findings)
     typed = {id: tag.typed for id, tag in tags.items() if tag.typed is not None and id in items}
     return View(parsed, findings, items, typed)
@@ -60,7 +59,7 @@ def _dropped(findings: Findings, weak: list[Symbol]) -> Findings:
         symbols=tuple(symbol for symbol in findings.symbols if symbol.id not in gone),
         leftover=joined(chain(findings.leftover, *(symbol.ink for symbol in weak))),
     )
-    return _renamed(findings, dict.fromkeys(gone))
+    return renamed(findings, dict.fromkeys(gone))
 
 
 def _names(findings: Findings, tags: Mapping[str, Tag], strokes: Container[int]) -> dict[str, str | None]:
@@ -103,28 +102,6 @@ def _index(items: Mapping[str, Item]) -> StrokeIndex[str]:
     return index
 
 
-def _renamed(findings: Findings, names: Mapping[str, str | None]) -> Findings:
-    """Change ids and the references to them; None stands for an item that is gone."""
-    if not names:
-        return findings
-
-    def rename(items: tuple[Any, ...], *fields: str) -> tuple[Any, ...]:
-        changes = (
-            {f: names[getattr(item, f)] for f in fields if getattr(item, f) in names} for item in items
-        )
-        return tuple(replace(item, **new) if new else item for item, new in zip(items, changes, strict=True))
-
-    doubts = tuple(d for d in findings.doubts if d.subject is None or names.get(d.subject, d.subject))
-    return Findings(
-        rename(findings.symbols, "id"),
-        rename(findings.connectors, "id", "source", "target"),
-        rename(findings.wires, "id"),
-        rename(findings.text, "id", "owner"),
-        findings.leftover,
-        rename(doubts, "subject"),
-    )
-
-
 def _with_links(findings: Findings, tags: Mapping[str, Tag], parsed: Parsed) -> Findings:
     """Put the connectors and text blocks that are settled in place of what was found on their ink."""
     settled: dict[str, Connector | Text] = {
@@ -157,7 +134,7 @@ def _with_links(findings: Findings, tags: Mapping[str, Tag], parsed: Parsed) -> 
     # A doubt about where a connector ends has no ground once both ends are settled.
     sure = {id for id, link in settled.items() if isinstance(link, Connector) and link.source and link.target}
     doubts = tuple(doubt for doubt in findings.doubts if doubt.subject not in sure)
-    return _renamed(Findings._make([*kinds, without(findings.leftover, lost), doubts]), gone)
+    return renamed(Findings._make([*kinds, without(findings.leftover, lost), doubts]), gone)
 
 
 def _merged(link: Connector | Text, found: Any, lost: list[tuple[int, int, int]], present: set[str]) -> Item:
