@@ -8,7 +8,6 @@ from fastsketch.ink.strokes import Stroke
 from fastsketch.symbols.idm import turning
 from fastsketch.symbols.outlines import Outline
 from training import corpus
-from training.hand import Hand
 
 Ink = list[Stroke]
 
@@ -28,11 +27,6 @@ def flowchart_items(split: str = "train") -> list[tuple[str, Ink]]:
                 (item.get("label", kind), [strokes[run[0]] for run in item["ink"]]) for item in sketch[kind]
             ]
     return [item for item in items if item[1]]
-
-
-def drawn(outline: Outline, rng: np.random.Generator, mess: float = 1.0) -> Ink:
-    """Return a level shape of unit area by a new generated hand, in one of the ways that people draw it."""
-    return Hand.random(rng, mess).draw(formal(outline, rng), rng)
 
 
 def formal(outline: Outline, rng: np.random.Generator) -> Ink:

@@ -12,20 +12,26 @@ import numpy as np
 import torch
 
 import fastsketch.domains.shapes
+from fastsketch.diagram import Geometry
 from fastsketch.domains.shapes.stencil import STENCIL
 from fastsketch.symbols.idm import Batch, turning
 from fastsketch.symbols.trained import levelled
 from fastsketch.symbols.variation import jolts, scribble
 from training.hand import Hand
-from training.lone_ink import Ink, drawn, flowchart_items, formal, placed, real
+from training.lone_ink import Ink, flowchart_items, formal, placed, real
 from training.symbol_network import SymbolNetwork, train
 
 NONE = "(none)"
 LABELS = list(STENCIL.outlines)
-EVERYDAY = {"rectangle": 9, "square": 5, "ellipse": 6, "circle": 5, "triangle": 6, "diamond": 4}
-EVERYDAY |= dict.fromkeys(["parallelogram", "trapezoid", "pentagon", "hexagon", "can", "cube"], 3)
+EVERYDAY = {"rectangle": 12, "square": 8, "ellipse": 8, "circle": 7, "triangle": 6, "diamond": 6}
+EVERYDAY |= dict.fromkeys(["parallelogram", "trapezoid", "pentagon", "hexagon", "can", "cube"], 4)
 EVERYDAY |= dict.fromkeys(["rounded-rectangle", "5-point-star", "simple-arrow"], 2)
 """How much more often, and so how much more carelessly, people draw these than the other shapes."""
+ASTRAY = {"rectangle": 0.05, "square": 0.05, "parallelogram": 0.05, "trapezoid": 0.05, "triangle": 0.05}
+ASTRAY |= {"diamond": 0.1, "pentagon": 0.09, "hexagon": 0.07}
+"""How far a careless hand misplaces each corner of these, as a share of the box."""
+FREEDOM = {"square": 0.0, "no-symbol": 0.0, "rectangle": 0.2, "parallelogram": 0.15, "trapezoid": 0.2}
+"""These are seldom or never drawn at any angle: a square on its corner is a diamond."""
 REAL = {
     "process": ("rectangle", "square"),
     "square": ("rectangle", "square"),
@@ -46,11 +52,67 @@ Example = tuple[tuple[str, ...], Ink, float]
 
 def generated(rng: np.random.Generator, count: int) -> Iterator[Example]:
     for label, outline in STENCIL.outlines.items():
-        # A square on its corner is a diamond.
-        freedom = 0.4 * (outline.turns in ("freely", "never") and label not in ("square", "no-symbol"))
+        freedom = FREEDOM.get(label, 0.4 * (outline.turns in ("freely", "never")))
         for _ in range(count * EVERYDAY.get(label, 1)):
-            mess = rng.uniform(0.6, 1.6) if label in EVERYDAY else rng.uniform(0.4, 1.1)
-            yield (label,), drawn(outline, rng, mess), freedom
+            lines = formal(outline, rng)
+            if label == "rectangle" and rng.random() < 0.1:
+                lines = outline.draw(Geometry((0, 0), (rng.uniform(5, 12), 1), rng.integers(2) * np.pi / 2))
+            if rng.random() < 0.06:
+                yield (label,), lines, freedom
+            elif label in EVERYDAY:
+                ink = Hand.random(rng, rng.uniform(0.6, 1.6)).draw(careless(label, lines, rng), rng)
+                yield (label,), by_device(ink, rng), freedom
+            else:
+                yield (
+                    (label,),
+                    by_device(Hand.random(rng, rng.uniform(0.3, 1.1)).draw(lines, rng), rng),
+                    freedom,
+                )
+
+
+def careless(label: str, lines: Ink, rng: np.random.Generator) -> Ink:
+    """Misjudge an everyday shape as people do: out of proportion, with corners astray or swept round."""
+    if label in ("square", "circle"):
+        lines = [line @ turning(rng.uniform(0, 7) * (label == "circle")) for line in lines]
+        lines = [line * [np.exp(rng.normal(0, 0.12)), 1] for line in lines]
+    if label not in ASTRAY:
+        return lines
+    corners = lines[0][:-1]
+    extent = np.ptp(corners, axis=0)
+    corners = corners + rng.normal(0, ASTRAY[label] * rng.random(), corners.shape) * extent.clip(
+        max=1.5 * min(extent)
+    )
+    sweep, path = rng.random() ** 2, []
+    t = np.linspace(0, 1, 6)[:, None]
+    for k, corner in enumerate(corners):
+        arms = corners[[k - 1, (k + 1) % len(corners)]] - corner
+        lengths = np.hypot(*arms.T)[:, None]
+        if k and rng.random() < sweep:
+            a, b = arms / lengths * lengths.min() * rng.uniform(0.04, 0.3, (2, 1))
+            path.append(corner + (1 - t) ** 2 * a + t**2 * b)
+        else:
+            path.append(corner[None])
+    return [np.concatenate([*path, path[0][:1]])]
+
+
+def by_device(ink: Ink, rng: np.random.Generator) -> Ink:
+    """Add what a stylus or a mouse adds: a long hook where the pen lands or lifts, or a coarse grid."""
+    chance, ink = rng.random(), [stroke[:, :2] for stroke in ink]
+    if chance < 0.12:
+        for k, stroke in enumerate(ink):
+            hooks = rng.normal(0, 1, (2, 2))
+            hooks *= (
+                np.hypot(*np.diff(stroke, axis=0).T).sum()
+                * rng.uniform(0, 0.055, (2, 1))
+                / np.hypot(*hooks.T)[:, None]
+            )
+            ink[k] = np.concatenate(
+                [stroke[:1] + hooks[0].clip(-0.25, 0.25), stroke, stroke[-1:] + hooks[1].clip(-0.25, 0.25)]
+            )
+    elif chance < 0.22:
+        pixel = rng.uniform(0.008, 0.03)
+        ink = [np.round(stroke / pixel) * pixel for stroke in ink]
+    return ink
 
 
 def near_miss(rng: np.random.Generator, writing: list[Ink]) -> Ink:
@@ -69,7 +131,7 @@ def near_miss(rng: np.random.Generator, writing: list[Ink]) -> Ink:
         start = np.array([np.interp(first, along, axis) for axis in edge.T])
         heading = turning(np.arctan2(start[1], start[0]) + rng.normal(0, 0.5))
         tail = np.array([[0, 0], [1, 0], [0.8, 0.12], [1, 0], [0.8, -0.12]])[: rng.choice([2, 5])]
-        tail = (tail if rng.random() < 0.5 else tail * [-1, 1] + [1, 0]) * rng.uniform(0.3, 1.2)
+        tail = (tail if rng.random() < 0.5 else tail * [-1, 1] + [1, 0]) * rng.uniform(0.25, 1.2)
         lines.append(start + tail @ heading.T)
     elif kind == 4:
         room = np.ptp(edge, axis=0).min() * rng.uniform(0.4, 0.8)
@@ -97,7 +159,7 @@ def examples(rng: np.random.Generator, count: int) -> Iterator[Example]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--steps", type=int, default=7000)
     parser.add_argument("--count", type=int, default=1500, help="generated drawings of each rare shape")
     args = parser.parse_args()
     rng = np.random.default_rng(0)

@@ -12,7 +12,7 @@ cdef enum:
     PARAMETERS = 4
     UNKNOWNS = 5 + PARAMETERS  # x, y, angle, width, height, then the parameters
     FINALISTS = 3
-    STEPS = 7
+    STEPS = 9
 
 
 cdef struct Line:
@@ -181,7 +181,7 @@ cdef void solve(float[UNKNOWNS][UNKNOWNS + 1] rows, Py_ssize_t count, float* ans
         answer[i] = rows[i][UNKNOWNS] / rows[i][i]
 
 
-cdef void improve(const Model* model, const Line* samples, Line* outline, Pose* pose) noexcept nogil:
+cdef void improve(const Model* model, const Line* samples, Line* outline, Pose* pose, bint stiff) noexcept nogil:
     cdef float u[SAMPLES]
     cdef float v[SAMPLES]
     cdef float rows[UNKNOWNS][UNKNOWNS + 1]
@@ -212,7 +212,7 @@ cdef void improve(const Model* model, const Line* samples, Line* outline, Pose* 
             for k in range(UNKNOWNS + 1):
                 rows[j][k] += weight * row[j] * row[k]
     for j in range(count):
-        rows[j][j] += 0.05 * rows[j][j] + (0.2 if j < 5 else 0.02)
+        rows[j][j] += 0.05 * rows[j][j] + (0.2 if j < 5 else 1000 if stiff else 0.02)
     solve(rows, count, row)
     pose.value[0] += cos * row[0] - sin * row[1]
     pose.value[1] += sin * row[0] + cos * row[1]
@@ -243,7 +243,8 @@ cdef Pose best_pose(const Model* model, const Line* ink, Line* outline, int star
     for start in range(min(count, FINALISTS)):
         pose = finalists[start]
         for k in range(STEPS):
-            improve(model, &samples, outline, &pose)
+            # The parameters wait until the outline is in place, or they would latch on to the wrong edges.
+            improve(model, &samples, outline, &pose, k < 3)
         judge(model, ink, &samples, outline, &pose)
         if pose.cost < best.cost:
             best = pose

@@ -32,27 +32,34 @@ class MiningParams:
     most_missing: float = 0.4
     """With more unmatched than this on both sides, the distance of the rest says nothing."""
     spacing: float = 4 * _SIDE / 100
-    apart: float = 0.02
+    apart: float = 0.012
     """A point this far from the other shape is part of a difference."""
-    local_share: float = 0.35
+    most_areas: int = 4
+    """Shapes that differ in more places than this differ all round."""
+    local_share: float = 0.4
     """The most of either shape that may differ, if the difference is to count as local."""
 
 
-def mine(shapes: Mapping[str, Sequence[Stroke]], params: MiningParams = MiningParams()) -> ShapeGraph:  # noqa: B008
+def mine(shapes: Mapping[str, Sequence[Stroke]], params: MiningParams = MiningParams()) -> ShapeGraph:
     """Match every pair of shapes, each given as one drawing, and return the edges that they earn."""
     points = {label: _in_square(strokes, params.spacing) for label, strokes in shapes.items()}
+    dense = {label: _in_square(strokes, params.spacing / 4) for label, strokes in shapes.items()}
     edges = {}
     for a, b in combinations(shapes, 2):
         match = kernels.match_shapes(points[a], points[b])
         distance = match.distances.mean() if len(match.distances) else np.inf
         if distance >= params.replacement_distance or min(match.missing) > params.most_missing:
             continue
-        gaps = squared_distances(points[a], points[b])
-        off = [gaps.min(axis=axis) > params.apart**2 + params.spacing**2 / 4 for axis in (1, 0)]
+        off = [
+            squared_distances(points[x], dense[y]).min(axis=1) > params.apart**2 for x, y in ((a, b), (b, a))
+        ]
         areas = _areas(np.concatenate([points[a][off[0]], points[b][off[1]]]))
+        is_local = 0 < len(areas) <= params.most_areas
         differing = tuple(marks.mean() for marks in off)
         for ends, way in (((a, b), 1), ((b, a), -1)):
-            mode = _mode(distance, *match.missing[::way], *differing[::way], params) if areas else REPLACEMENT
+            mode = (
+                _mode(distance, *match.missing[::way], *differing[::way], params) if is_local else REPLACEMENT
+            )
             edges[ends] = Edge((mode,), () if mode == REPLACEMENT else areas)
     return ShapeGraph(tuple(shapes), edges)
 

@@ -1,4 +1,4 @@
-"""A small convolutional network over a symbol's five feature images. `training/symbol_network.py` trains it."""
+"""A small convolutional network over a symbol's feature images. `training.symbol_network` trains it."""
 
 from collections.abc import Mapping
 from importlib.resources import files

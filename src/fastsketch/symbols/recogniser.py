@@ -90,7 +90,7 @@ class Recogniser(Scorer):
         return _likeness(embed(batch), self._landmarks) @ self._weights
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """Return plain arrays for `np.savez`. They hold the examples, so any later release can learn from them."""
+        """Return plain arrays for `np.savez`. They hold the examples, so later releases can read them."""
         points, offsets, groups = Batch.of_symbols(self._inks)
         return {
             "labels": np.array(self.labels),

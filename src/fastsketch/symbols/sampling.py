@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import hypot
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,11 @@ def box_of(strokes: Sequence[Stroke]) -> tuple[Stroke, Stroke]:
     """Return the least and the greatest x and y."""
     points = np.concatenate([stroke[:, :2] for stroke in strokes])
     return points.min(axis=0), points.max(axis=0)
+
+
+def diagonal(strokes: Sequence[Stroke]) -> float:
+    low, high = box_of(strokes)
+    return hypot(*(high - low).tolist())
 
 
 def evenly(strokes: Sequence[Stroke], step: float) -> list[Stroke]:

@@ -9,9 +9,9 @@ from fastsketch.diagram import Geometry, SymbolKind
 from fastsketch.errors import InkError
 from fastsketch.ink.strokes import Point, Stroke
 from fastsketch.symbols.outlines import Outline
-from fastsketch.symbols.sampling import STEP, evenly, squared_distances
+from fastsketch.symbols.sampling import STEP, diagonal, evenly, squared_distances
 
-MOST_STRAY = 0.05
+MOST_STRAY = 0.06
 """How far a long stroke of a shape may lie from its outline: a root mean square, over the diagonal."""
 
 
@@ -41,8 +41,8 @@ class Stencil:
         """Fit a shape's position, size, angle and parameters to ink."""
         return self[label].fit(strokes).geometry
 
-    def holds(self, label: str, ink: Sequence[Stroke], strokes: Sequence[Stroke]) -> bool:
-        """Fit a shape to `ink`, and tell whether each of `strokes` lies on it.
+    def misfit(self, label: str, ink: Sequence[Stroke], strokes: Sequence[Stroke]) -> float:
+        """Return the error of a shape's fit to `ink`, or infinity if one of `strokes` does not lie on it.
 
         A recogniser forgives a letter or an arrowhead beside a shape, so this is what keeps them out of it.
         """
@@ -50,11 +50,11 @@ class Stencil:
         size = float(np.hypot(*fit.geometry.size))
         lines = evenly([*strokes, *way.draw(fit.geometry)], STEP * size)
         outline = np.concatenate(lines[len(strokes) :])
-        return all(
-            squared_distances(stroke, outline).min(axis=1).mean()
-            < (size * MOST_STRAY * min(1.0, 0.25 + 1.5 * STEP * len(stroke))) ** 2
-            for stroke in lines[: len(strokes)]
-        )
+        for stroke in lines[: len(strokes)]:
+            allowed = min(MOST_STRAY * size, 0.01 * size + 0.07 * diagonal([stroke]))
+            if squared_distances(stroke, outline).min(axis=1).mean() > allowed**2:
+                return np.inf
+        return fit.error
 
     def templates(self, count: int) -> dict[str, list[list[Stroke]]]:
         """Return formal drawings of each shape at `count` geometries, as examples for a recogniser."""

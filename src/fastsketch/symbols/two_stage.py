@@ -17,6 +17,8 @@ from fastsketch.symbols.scorer import Examples, Scorer
 SHORTLIST = 60
 """Templates, nearest by plain distance, that get the deformable match."""
 RIVALS = 10
+FIRST_STAGE_WEIGHT = 2.0
+LEAST_USUAL_DISTANCE = 18.0
 
 
 class IdmRecogniser(Scorer):
@@ -25,7 +27,7 @@ class IdmRecogniser(Scorer):
     With `rotation`, the ink is tried at 32 turns.
     """
 
-    threshold = 0.03
+    threshold = 0.02
 
     def __init__(self, examples: Examples, *, rotation: bool = False) -> None:
         self.labels = tuple(examples)
@@ -40,22 +42,25 @@ class IdmRecogniser(Scorer):
             )[1:2]
             for k in range(0, len(self._inks), 1 + len(self._inks) // 300)
         ]
-        # Formal examples are nearly identical, which no two drawings are.
-        self._usual_distance = float(np.median(np.concatenate([*within, [0]])).clip(min=40))
+        # One person's examples can be more alike than the drawings that will come.
+        self.usual_distance = float(np.median(np.concatenate([*within, [0]])).clip(min=LEAST_USUAL_DISTANCE))
 
     def scores(self, batch: Batch) -> Features:
         scores = np.zeros((len(batch.groups), len(self.labels)), np.float32)
         for group in range(len(batch.groups)):
-            distances = self._distances(batch.subset([group] * len(self._turns))) / self._usual_distance
+            distances = self._distances(batch.subset([group] * len(self._turns))) / self.usual_distance
+            chance = np.exp(-distances.min())
+            if chance > self.threshold:
+                self._look_again(batch.strokes(group), distances)
             shares = np.exp(-10 * (distances - distances.min()))
-            scores[group] = np.exp(-distances.min()) * shares / shares.sum()
+            scores[group] = chance * shares / shares.sum()
         return scores
 
-    def _distances(self, repeated: Batch) -> NDArray[np.float64]:
-        return self._match(repeated)[0]
+    def _look_again(self, ink: Sequence[Stroke], distances: NDArray[np.float64]) -> None:
+        """Reorder the distances in place. The first stage leaves them."""
 
-    def _match(self, repeated: Batch) -> tuple[NDArray[np.float64], int]:
-        """Return the distance to each label, and the turn at which the ink matched best."""
+    def _distances(self, repeated: Batch) -> NDArray[np.float64]:
+        """Return the distance to each label, from ink that is repeated once for each turn."""
         views = group_features(*repeated, warps=self._turns)
         plain = (views**2).sum(axis=1)[:, None] / 2 + self._halved_norms - views @ self._templates.T
         near = plain.min(axis=0).argsort()[:SHORTLIST]
@@ -64,7 +69,7 @@ class IdmRecogniser(Scorer):
             found[turns == turn] = deformed_distances(views[turn], self._templates[near[turns == turn]])
         distances = np.full(len(self.labels), np.inf)
         np.minimum.at(distances, self._classes[near], found)
-        return distances, int(turns[found.argmin()])
+        return distances
 
 
 class _Pair(NamedTuple):
@@ -93,10 +98,9 @@ class TwoStageRecogniser(IdmRecogniser):
         rows = self._templates[members]
         return self._inks[members[((rows - rows.mean(axis=0)) ** 2).sum(axis=1).argmin()]]
 
-    def _distances(self, repeated: Batch) -> NDArray[np.float64]:
-        distances, _ = self._match(repeated)
+    def _look_again(self, ink: Sequence[Stroke], distances: NDArray[np.float64]) -> None:
         first, *rivals = distances.argsort()[:RIVALS].tolist()
-        ink, edges = repeated.strokes(0), self.graph.leaving(self.labels[first])
+        edges = self.graph.leaving(self.labels[first])
         winner, best = first, 0.0
         for rival in rivals:
             edge = edges.get(self.labels[rival])
@@ -111,7 +115,6 @@ class TwoStageRecogniser(IdmRecogniser):
             if lead > best:
                 winner, best = rival, lead
         distances[[first, winner]] = distances[[winner, first]]
-        return distances
 
     def _pair(self, first: int, rival: int, edge: Edge) -> _Pair:
         if (first, rival) not in self._pairs:
@@ -122,11 +125,8 @@ class TwoStageRecogniser(IdmRecogniser):
         return self._pairs[first, rival]
 
 
-FIRST_STAGE_WEIGHT = 1.0
-
-
 def _describe(inks: Sequence[Sequence[Stroke]], edge: Edge) -> Features:
-    """Return (inks, areas, features): IDM features of each area, or for a replacement the count of segments."""
+    """Return (inks, areas, features): IDM features of each area, or else the count of segments."""
     boxes = np.array([box_of(ink) for ink in inks])
     low, extent = boxes[:, :1], boxes[:, 1:] - boxes[:, :1]
     if edge.modes[0] == REPLACEMENT or not edge.areas:

@@ -10,7 +10,7 @@ from fastsketch.symbols.fitted import FittingRecogniser
 from fastsketch.symbols.graph import read_graph
 
 GRAPH = read_graph("fastsketch.domains.flowcharts")
-detect_edit = EditDetector(FittingRecogniser(STENCIL, EVERYDAY), GRAPH, STENCIL)
+detect_edit = EditDetector(FittingRecogniser(STENCIL, EVERYDAY), GRAPH, STENCIL, fit_weight=0.0)
 
 
 def paper_method(**options: Any) -> Locator:

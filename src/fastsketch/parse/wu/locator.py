@@ -1,7 +1,8 @@
 """Wu 2014's full sketch recognition: candidates, edits, then selection."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from math import inf
 from typing import Literal
 
 from fastsketch.diagram import Match
@@ -15,7 +16,7 @@ from fastsketch.parse.wu.candidates import candidates
 from fastsketch.parse.wu.greedy import greedy_backward
 from fastsketch.parse.wu.shapes import Shape, edited, scored
 from fastsketch.parse.wu.strokes import Strokes
-from fastsketch.parse.wu.writing import among_writing
+from fastsketch.parse.wu.writing import among_writing, labels_of
 from fastsketch.symbols.edits import EditDetector
 from fastsketch.symbols.idm import Batch
 from fastsketch.symbols.scorer import Scorer
@@ -28,13 +29,13 @@ class WuLocator:
     stencil: Stencil
     detector: EditDetector
     background: Locator | None = None
-    """Finds the writing and the connectors. With none, all ink but the shapes is connectors, as in the paper."""
+    """Finds the writing and the connectors. With none, all other ink is connectors, as in the paper."""
     editing: bool = True
     """False is the paper's FullFramework baseline."""
     selection: Literal["belief", "greedy-backward"] = "belief"
     """`greedy-backward` is the paper's other baseline, and handles no edits."""
     most_strokes: int = 10
-    """The longest run of strokes in time that is a candidate; a closed figure may have three times as many."""
+    """The longest run in time that is a candidate; a closed figure may have three times as many."""
 
     def __post_init__(self) -> None:
         if self.selection not in ("belief", "greedy-backward"):
@@ -44,31 +45,38 @@ class WuLocator:
         decided = [
             self._placed(region, group) for group in decided_groups(region, partial(self._rank, region))
         ]
+        struck = tuple(decision for decision in region.decisions if decision.kind == "not-symbol")
+        others = cache(lambda: self.background(Region(region.strokes, struck)) if self.background else [])
         runs = without(whole(region.strokes), settled_ink(region))
+        if len(runs) > 3:
+            runs = without(runs, labels_of(region, others()))
         shapes = [
             Group(joined(runs[k] for k in members), ranking, geometry=self.stencil.fit(ranking[0].label, ink))
             for members, ranking, _, ink, _ in (
                 self._shapes(Strokes(cut(region.strokes, runs))) if runs else ()
             )
         ]
-        groups = [*shapes, *decided]
-        if self.background is None or not ungrouped(region, groups):
-            return groups
-        struck = tuple(decision for decision in region.decisions if decision.kind == "not-symbol")
-        return among_writing(
-            region, shapes, decided, self.background(Region(region.strokes, struck)), self.stencil
-        )
+        if not ungrouped(region, shapes + decided):
+            return shapes + decided
+        return among_writing(region, shapes, decided, others(), self.stencil)
 
     def _shapes(self, strokes: Strokes) -> list[Shape]:
         if self.selection == "greedy-backward":
             return greedy_backward(strokes, self.scorer, self.most_strokes)
         shapes = scored(strokes, candidates(strokes, self.most_strokes), self.scorer)
-        shapes = [
-            s for s in shapes if len(s.ink) == 1 or self.stencil.holds(s.ranking[0].label, s.ink, s.ink)
-        ]
+        shapes = [shape for shape in shapes if self._is_whole(strokes, shape)]
         if self.editing:
             shapes = edited(strokes, shapes, self.detector)
         return [shapes[k] for k in select([s.members for s in shapes], [s.weight for s in shapes])]
+
+    def _is_whole(self, strokes: Strokes, shape: Shape) -> bool:
+        """Whether a shape is closed, and its small strokes lie on its outline. The scorer judges the rest."""
+        is_open = strokes.loose_end(shape.members) is not None
+        if is_open and shape.chance < 0.8 and not self.stencil[shape.ranking[0].label].is_open:
+            return False
+        size = strokes.box(shape.members).diagonal
+        small = strokes.of(k for k in shape.members if strokes.sizes[k] < 0.3 * size)
+        return not small or self.stencil.misfit(shape.ranking[0].label, shape.ink, small) < inf
 
     def _rank(self, region: Region, ink: Runs) -> list[Match]:
         """The user says that this is a shape, so the scores are shared among the labels."""

@@ -1,6 +1,7 @@
 """Scored groups of strokes, and the edits that later strokes make to them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import log
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from fastsketch.symbols.idm import Batch
 from fastsketch.symbols.scorer import Scorer
 
 MOST_NEW_STROKES = 6
-MOST_EDITORS = 16
+MOST_EDITORS = 32
 """Later strokes on one shape that are tried as edits of it."""
 _CHUNK = 1024
 
@@ -47,48 +48,55 @@ def _weight(strokes: Strokes, group: Members, odds: float) -> float:
 
 
 def edited(strokes: Strokes, shapes: list[Shape], detector: EditDetector) -> list[Shape]:
-    """Merge each edit with the shape that it edits, best first, and drop the groups that overlap the result."""
-    waiting = shapes
+    """Merge each edit with its shape, best first, and drop the groups that overlap the result."""
+    # Real drawings need far fewer tries than this; a heap of overlapping strokes would need millions.
+    waiting, tries_left = shapes, 200 + len(strokes)
     while waiting:
-        edits = [edit for shape in waiting for edit in _edits_of(strokes, shape, detector)]
+        olds = sorted(waiting, key=lambda shape: -shape.weight)
+        tries = list(
+            islice(((old, new) for old in olds for new in _editors(strokes, old.members)), tries_left)
+        )
+        tries_left -= len(tries)
+        edits = [edit for old, new in tries if (edit := _edit(strokes, old, new, detector))]
         waiting = []
+        merged: dict[int, Members] = {}
         for edit in sorted(edits, key=lambda edit: -edit.weight):
-            if all(edit.members.isdisjoint(made.members) for made in waiting):
+            if merged.keys().isdisjoint(edit.members):
                 waiting.append(edit)
-                shapes = [s for s in shapes if s.members > edit.members or s.members.isdisjoint(edit.members)]
-        shapes = shapes + waiting
+                merged.update(dict.fromkeys(edit.members, edit.members))
+        shapes = [s for s in shapes if all(s.members > merged[k] for k in s.members if k in merged)] + waiting
     return shapes
 
 
-def _edits_of(strokes: Strokes, old: Shape, detector: EditDetector) -> Iterator[Shape]:
-    box, label = strokes.box(old.members), old.ranking[0].label
+def _editors(strokes: Strokes, old: Members) -> Iterator[list[int]]:
+    """Yield the runs of later strokes that lie on a shape and may edit it."""
+    box = strokes.box(old)
     size = box.diagonal
-    editors = [
-        k
-        for k in range(max(old.members) + 1, len(strokes))
-        if strokes.sizes[k] > 0.1 * size and box.holds(strokes.boxes[k], 0.4 * size)
-    ][-MOST_EDITORS:]
+    later = strokes.within(box, 0.4 * size, max(old) + 1)
+    editors = list(islice((k for k in later if strokes.sizes[k] > 0.1 * size), MOST_EDITORS))
     for first in range(len(editors)):
         for past in range(first + 1, min(first + MOST_NEW_STROKES, len(editors)) + 1):
             new = editors[first:past]
             if new[-1] - new[0] >= len(new) + 2:
                 break
-            members = old.members.union(new)
-            if not _may_edit(strokes, old.members, new, size):
-                continue
-            if edit := detector(label, old.ink, strokes.of(new)):
-                ranking = (
-                    Match(edit.label, edit.score),
-                    *(Match(m.label, 0.0) for m in old.ranking[:1] if m.label != edit.label),
-                )
-                weight = _weight(
-                    strokes, members, 1 + max(edit.score / detector.no_edit, 1 / detector.scorer.threshold)
-                )
-                yield Shape(members, ranking, edit.score, edit.ink, weight)
+            if _may_edit(strokes, old, new, size):
+                yield new
+
+
+def _edit(strokes: Strokes, old: Shape, new: list[int], detector: EditDetector) -> Shape | None:
+    edit = detector(old.ranking[0].label, old.ink, strokes.of(new))
+    if edit is None:
+        return None
+    scores = detector.scorer.scores(Batch.of_symbols([edit.ink]))[0]
+    best = Match(edit.label, scores.item(detector.scorer.labels.index(edit.label)))
+    ranking = (best, *(match for match in detector.scorer.ranking(scores) if match.label != edit.label))
+    members = old.members.union(new)
+    odds = 1 + max(edit.score / detector.no_edit, 1 / detector.scorer.threshold)
+    return Shape(members, ranking, edit.score, edit.ink, _weight(strokes, members, odds))
 
 
 def _may_edit(strokes: Strokes, old: Members, new: list[int], size: float) -> bool:
-    """An edit is a figure of its own that is as large as the shape, or it closes on the shape at every end."""
+    """An edit is a figure about as large as the shape, or it closes on the shape at every end."""
     if strokes.loose_end(new) is None and strokes.box(new).diagonal > 0.5 * size:
         return True
     gaps = [

@@ -38,12 +38,12 @@ class Box(NamedTuple):
             max(self.top, other.top) - min(self.bottom, other.bottom),
         )
 
-    def holds(self, other: "Box", margin: float = 0.0) -> bool:
+    def holds(self, other: "Box") -> bool:
         return (
-            self.left - margin <= other.left
-            and self.top - margin <= other.top
-            and other.right <= self.right + margin
-            and other.bottom <= self.bottom + margin
+            self.left <= other.left
+            and self.top <= other.top
+            and other.right <= self.right
+            and other.bottom <= self.bottom
         )
 
 
@@ -56,6 +56,7 @@ class Strokes:
         points, firsts, spans = traced.points, traced.offsets[:-1], stroke_spans(traced)
         corners = np.hstack([np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts)])
         self.boxes = [Box(*row) for row in corners.tolist()]
+        self._corners = corners
         self.sizes = [box.diagonal for box in self.boxes]
         path = points.view(np.complex128)[:, 0]
         along = np.append(0, abs(np.diff(path)).cumsum())
@@ -87,6 +88,11 @@ class Strokes:
     def box(self, group: Iterable[int]) -> Box:
         left, top, right, bottom = zip(*(self.boxes[k] for k in group), strict=True)
         return Box(min(left), min(top), max(right), max(bottom))
+
+    def within(self, box: Box, margin: float, first: int) -> list[int]:
+        """Return the strokes, from `first` on, that lie in the box or its margin."""
+        inside = (self._corners[first:] - box) * [-1, -1, 1, 1] <= margin
+        return (first + np.flatnonzero(inside.all(axis=1))).tolist()
 
     def loose_end(self, group: Collection[int]) -> dict[int, float] | None:
         """Return what the first end that rests on nothing in `group` does rest on; None if it is closed."""

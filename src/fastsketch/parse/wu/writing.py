@@ -1,20 +1,37 @@
 """Keep letters and arrowheads from becoming shapes, with another locator's help."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
 from fastsketch.diagram import Match
-from fastsketch.ink.strokes import Runs, cut, joined, without
-from fastsketch.parse.findings import is_symbol, points_of
+from fastsketch.ink.strokes import Runs, Stroke, cut, joined, without
+from fastsketch.parse.findings import is_symbol
 from fastsketch.parse.settled import overruled
 from fastsketch.parse.stages import LINE, MARK, WRITING, Group, Region
+from fastsketch.symbols.sampling import box_of, diagonal
 from fastsketch.symbols.stencil import Stencil
 
 LETTER_HEIGHT = 2.2
 """A shape in a block of writing is a letter unless it is this much taller than every other stroke there."""
 HEAD_SIZE = 0.5
 """A shape on a connector is its head unless it is larger than this share of the rest."""
+
+
+def labels_of(region: Region, others: Sequence[Group]) -> Runs:
+    """Return ink that is surely writing: the small strokes of a word inside a symbol of `others`."""
+    boxes = [box_of(cut(region.strokes, group.ink)) for group in others if is_symbol(group)]
+    words = [run for group in others if group.label == WRITING and len(group.ink) > 2 for run in group.ink]
+    if not boxes or not words:
+        return ()
+    low, high = np.transpose(boxes, (1, 0, 2))
+    letter_low, letter_high = np.transpose([box_of([s]) for s in cut(region.strokes, words)], (1, 0, 2))[
+        :, :, None
+    ]
+    is_small = (letter_high - letter_low).max(axis=2) < 0.35 * (high - low).max(axis=1)
+    is_inside = ((low < letter_low) & (letter_high < high)).all(axis=2)
+    return joined(compress(words, (is_small & is_inside).any(axis=1)))
 
 
 def among_writing(
@@ -28,29 +45,78 @@ def among_writing(
     drawn = joined(run for shape in (*shapes, *decided) for run in shape.ink)
     owners = {run[0]: group for group in others for run in group.ink}
     kept = [
-        shape
-        for shape in shapes
-        if not _is_part_of(region, shape, owners.get(shape.ink[0][0]), drawn, stencil[shape.label].is_open)
+        s
+        for s in shapes
+        if not _is_part_of(region, s, owners.get(s.ink[0][0]), drawn, stencil[s.label].is_open)
     ]
+    letters = _letters(region, kept, decided, owners)
+    kept = [shape for shape in kept if shape not in letters]
+    written = [Group(letter.ink, (Match(WRITING, 1.0),)) for letter in letters]
     # What the other locator takes for a symbol, and this one does not, is unexplained.
+    merged = overruled(others, [*written, *kept, *decided])
+    theirs = len(merged) - len(kept) - len(decided)
     return [
-        Group(group.ink, (Match(MARK, 1.0),))
-        if is_symbol(group) and group not in (*kept, *decided)
-        else group
-        for group in overruled(others, [*kept, *decided])
+        Group(g.ink, (Match(MARK, 1.0),)) if k < theirs and is_symbol(g) else g for k, g in enumerate(merged)
     ]
 
 
 def _is_part_of(region: Region, shape: Group, other: Group | None, drawn: Runs, is_open: bool) -> bool:
     if other is None or other.label not in (WRITING, LINE):
         return False
-    rest = without(other.ink, drawn)
-    extent = np.ptp(points_of(region, shape.ink), axis=0)
+    rest = cut(region.strokes, without(other.ink, drawn))
+    ink = cut(region.strokes, shape.ink)
     if other.label == LINE:
         if is_open:
             return bool(rest) or any(share > 0.5 for _, _, share in other.links)
-        return bool(rest) and extent.max() < HEAD_SIZE * np.ptp(points_of(region, rest), axis=0).max()
+        return bool(rest) and diagonal(ink) < HEAD_SIZE * diagonal(rest)
     # A lone o is writing if it labels something that is much larger.
     if not rest:
-        return bool(extent.max() < 0.12 * np.ptp(points_of(region, drawn), axis=0).max() and other.links)
-    return extent[1] < LETTER_HEIGHT * max(np.ptp(stroke[:, 1]) for stroke in cut(region.strokes, rest))
+        return bool(other.links) and diagonal(ink) < 0.12 * diagonal(cut(region.strokes, drawn))
+    return _height(ink) < LETTER_HEIGHT * max(_height([stroke]) for stroke in rest)
+
+
+def _height(ink: Sequence[Stroke]) -> float:
+    low, high = box_of(ink)
+    return float(high[1] - low[1])
+
+
+def _letters(
+    region: Region, shapes: Sequence[Group], decided: Sequence[Group], owners: Mapping[int, Group]
+) -> list[Group]:
+    """Return the shapes that stand in a word: beside a stroke of their height, drawn at about that time."""
+    held = {run[0] for shape in (*shapes, *decided) for run in shape.ink}
+    order = {stroke: place for place, stroke in enumerate(region.strokes)}
+    ids, letters = list(order), []
+    # Going both ways lets one letter vouch for the next, as in "book".
+    for shape in [*shapes, *reversed(shapes)]:
+        first, last = order[shape.ink[0][0]], order[shape.ink[-1][0]]
+        near = [
+            k for k in ids[max(first - 2, 0) : last + 3] if k not in held and not _joins_shapes(owners.get(k))
+        ]
+        if near and len(shape.ink) < 4 and shape.ink[0][0] in held:
+            ink = cut(region.strokes, shape.ink)
+            if any(_stands_beside(ink, region.strokes[k]) for k in near):
+                letters.append(shape)
+                held.difference_update(run[0] for run in shape.ink)
+    return letters
+
+
+def _joins_shapes(group: Group | None) -> bool:
+    return (
+        group is not None
+        and group.label == LINE
+        and (len(group.ink) > 1 or sum(s > 0.5 for *_, s in group.links) > 1)
+    )
+
+
+def _stands_beside(ink: Sequence[Stroke], stroke: Stroke) -> bool:
+    (low, high), (other_low, other_high) = box_of(ink), box_of([stroke])
+    (width, height), tall = high - low, other_high[1] - other_low[1]
+    across, down = np.maximum(low, other_low) - np.minimum(high, other_high)
+    return bool(
+        width < 1.8 * height
+        and 0.6 * height < tall < 3.5 * height
+        and -0.25 * width < across < 0.6 * max(height, tall)
+        and down < -0.5 * min(height, tall)
+        and not (low[0] < other_low[0] and other_high[0] < high[0])
+    )
