@@ -33,6 +33,8 @@ def guess_domain(strokes: Iterable[ArrayLike]) -> str:
 
 def _sense(diagram: Diagram) -> float:
     """Count the symbols that are sure and joined to others, less the doubts."""
+    if diagram.symbols and all(symbol.variant == "box" for symbol in diagram.symbols):
+        return 0.0  # Boxes on lines and nothing else are a block diagram, not a circuit of resistors.
     on_net = Counter(net for symbol in diagram.symbols for net in set(symbol.nets))
     linked = {end for c in diagram.connectors if c.source and c.target for end in (c.source, c.target)}
     written_in = {text.owner for text in diagram.text}
@@ -40,4 +42,4 @@ def _sense(diagram: Diagram) -> float:
     for symbol in diagram.symbols:
         wired = [on_net[net] > 1 for net in symbol.nets] or [symbol.id in linked]
         total += symbol.score**2 * (0.3 + 0.7 * sum(wired) / len(wired) + 0.3 * (symbol.id in written_in))
-    return total
+    return max(total, 0.01 * len(diagram.symbols))

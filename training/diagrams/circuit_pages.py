@@ -8,9 +8,19 @@ import numpy as np
 from fastsketch.parse.stages import LINE, MARK
 from training.diagrams.circuit_notes import annotate
 from training.diagrams.circuit_parts import STYLES, Part
-from training.diagrams.drawing import Dice, Drawing, Item, Path, arc, arrowhead, disturbed, path, traced
+from training.diagrams.drawing import (
+    Dice,
+    Drawing,
+    Item,
+    Path,
+    arc,
+    arrowhead,
+    disturbed,
+    path,
+    some_hand,
+    traced,
+)
 from training.diagrams.writing import Block
-from training.hand import Hand
 
 IN_LINE = {
     "resistor": 9, "capacitor": 3, "inductor": 2, "switch": 1, "ac-source": 1.2, "battery": 3,
@@ -26,14 +36,14 @@ Bit = tuple[Path, int]
 class _Circuit:
     def __init__(self, dice: Dice, real_parts: Mapping[str, Sequence[Part]]) -> None:
         self.dice, self.real_parts = dice, real_parts
-        self.hand = Hand.random(dice.arrays, dice.uniform(1, 2.2))
+        self.hand, self.warp = some_hand(dice, 0.8, 2.2)
         self.drawing = Drawing()
         self.wire = self.drawing.item(Item((LINE,), whole=False))
         self.mark = self.drawing.item(Item((MARK,), whole=False))
         self.bits: list[Bit] = []
         self.late: list[Bit] = []
         self.sizes = {label: dice.factor(0.2) for label in STYLES}
-        self.real_share = dice.choice((0.2, 0.6, 0.9))
+        self.real_share = dice.choice((0.2, 0.6, 0.9)) * self.warp
         self.gap = dice.choice((0.02, 0.04, 0.04, 0.08, 0.13))
         self.fussing = dice.choice((0.005, 0.02, 0.1))
         """The chance of going over a line again."""
@@ -288,4 +298,4 @@ def generate(dice: Dice, real_parts: Mapping[str, Sequence[Part]], labels: Seque
             [dice.choice(drawing.strokes)[:1] + dice.scatter(0.7) + path(0, dice.scatter(0.03))], circuit.mark
         )
     turn = np.exp(1j * dice.uniform(0, 7)) if not notes and dice.chance(0.15) else 1
-    return disturbed(drawing, dice, turn)
+    return disturbed(drawing, dice, turn, warp=circuit.warp)

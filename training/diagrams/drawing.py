@@ -100,6 +100,13 @@ def bounds(strokes: Sequence[Path]) -> tuple[complex, complex]:
     return (low + high) / 2, high - low
 
 
+def some_hand(dice: Dice, least_mess: float, most_mess: float) -> tuple[Hand, float]:
+    """Return a writer and how much to warp the page. A few use a ruler or a program's shape tools."""
+    if dice.chance(0.07):
+        return Hand.random(dice.arrays, 0.02), 0.0
+    return Hand.random(dice.arrays, dice.uniform(least_mess, most_mess)), 1.0
+
+
 def traced(hand: Hand, dice: Dice, line: Path, size: float = 1.0) -> Path:
     return as_path(hand.trace(as_xy(line), dice.arrays, size))
 
@@ -127,7 +134,7 @@ def disturbed(
 ) -> Drawing:
     """Return the drawing as another person might make it, on another device, and perhaps unfinished."""
     order = list(range(len(drawing.strokes)))
-    if dice.chance(0.12):
+    if dice.chance(0.17):
         order = order[: dice.randint(1, len(order))]
     if dice.chance(0.04):
         dice.shuffle(order)

@@ -9,7 +9,19 @@ import numpy as np
 
 from fastsketch.domains.flowcharts.shapes import STENCIL
 from fastsketch.parse.stages import LINE, MARK, WRITING
-from training.diagrams.drawing import Dice, Drawing, Item, Path, arrowhead, as_path, bounds, path, traced
+from training.diagrams.drawing import (
+    Dice,
+    Drawing,
+    Item,
+    Path,
+    arrowhead,
+    as_path,
+    bounds,
+    disturbed,
+    path,
+    some_hand,
+    traced,
+)
 from training.diagrams.writing import Block
 from training.hand import Hand
 
@@ -77,7 +89,8 @@ class _Shape(NamedTuple):
 
 class _Flowchart:
     def __init__(self, dice: Dice, material: Material) -> None:
-        self.dice, self.material, self.hand = dice, material, Hand.random(dice.arrays, dice.uniform(0.7, 1.5))
+        self.dice, (self.hand, self.warp) = dice, some_hand(dice, 0.7, 1.5)
+        self.material = material if self.warp else material._replace(shapes={})
         self.drawing, self.late = Drawing(), Drawing()
         self.height, self.written = dice.uniform(0.22, 0.45), dice.choice((0, 0.7, 1, 1, 1))
         self.head_size, self.gap = dice.uniform(0.13, 0.42), dice.choice((0.03, 0.06, 0.13))
@@ -87,9 +100,9 @@ class _Flowchart:
         )
         self.routes: list[tuple[Path, Item]] = []
 
-    def shape(self, center: complex, room: complex) -> _Shape:
+    def shape(self, center: complex, room: complex, label: str | None = None) -> _Shape:
         dice = self.dice
-        label = dice.choices(list(SHARES), list(SHARES.values()))[0]
+        label = label or dice.choices(list(SHARES), list(SHARES.values()))[0]
         aspect = np.divide(*STENCIL[label].sample(dice.arrays).size)
         tall = dice.factor(0.2) * {
             "decision": 1.35,
@@ -242,8 +255,40 @@ class _Flowchart:
             ):
                 links.append((a, b))
         draw_links()
-        self.drawing.strokes += self.late.strokes
-        self.drawing.owners += self.late.owners
+
+    def lay_out_tree(self) -> None:
+        """Draw boxes close together that hang off shared lines, as in an organisation chart or a block diagram."""
+        dice, turn = self.dice, self.dice.choice((1, 1j))
+        room, label = (
+            complex(dice.uniform(1.5, 3.5), dice.uniform(0.9, 1.4)),
+            dice.choice(("process", "process", None)),
+        )
+        across, along = (room.real, room.imag) if turn == 1 else (room.imag, room.real)
+        self.headless, self.curved, self.written = dice.choice((0, 1, 1)), 0, dice.choice((0, 1))
+        self.head_size *= 0.6
+        side, flow = turn, 1j / turn
+        parents, joins = [self.shape(0, room, label)], []
+        for _ in range(dice.randint(1, 3)):
+            parent, count, gap = parents.pop(), dice.randint(2, 4), dice.uniform(0.15, 1)
+            start, drop = parent.port(flow, dice), dice.uniform(0.3, 0.7)
+            is_comb, parents = dice.chance(0.5), []
+            for k in range(count):
+                if is_comb:
+                    bend, way = start + flow * (along + gap) * (k + 0.7), side * dice.sign()
+                    child = self.shape(bend + way * (across / 2 + drop), room, label)
+                    route = path(
+                        start + flow * (along + gap) * (k - 0.3) * (k > 0), bend, child.port(-way, dice)
+                    )
+                else:
+                    fork, aside = start + flow * drop, side * (across + gap) * (k - (count - 1) / 2)
+                    child = self.shape(fork + aside + flow * (drop + along / 2), room, label)
+                    route = path(start, fork, fork + aside, child.port(-flow, dice))[
+                        (k > 0) + (k > 0 and aside == 0) :
+                    ]
+                joins.append((route, parent.item, child.item))
+                parents.append(child)
+        for join in joins:
+            self.connector(*join)
 
     def stray(self) -> None:
         """Add a note or a doodle beside the drawing, or alone on the page."""
@@ -261,8 +306,10 @@ class _Flowchart:
 
 def generate(dice: Dice, material: Material) -> Drawing:
     flowchart = _Flowchart(dice, material)
-    if dice.chance(0.88):
-        flowchart.lay_out()
+    if dice.chance(0.9):
+        (flowchart.lay_out if dice.chance(0.88) else flowchart.lay_out_tree)()
+        flowchart.drawing.strokes += flowchart.late.strokes
+        flowchart.drawing.owners += flowchart.late.owners
     if not flowchart.drawing.strokes or dice.chance(0.1):
         flowchart.stray()
-    return flowchart.drawing
+    return disturbed(flowchart.drawing, dice, warp=0.6 * flowchart.warp)

@@ -67,8 +67,8 @@ def source(dice: Dice, sketches: Sequence[Json]) -> Callable[[Dice], Drawing]:
     material = _material(dice, real)
 
     def draw(dice: Dice) -> Drawing:
-        drawing = dice.choice(real) if real and dice.chance(0.45) else generate(dice, material)
-        drawing, stretch = disturbed(drawing, dice, warp=0.6), dice.gauss(0, 0.07)
+        is_real, stretch = real and dice.chance(0.4), dice.gauss(0, 0.07)
+        drawing = disturbed(dice.choice(real), dice, warp=0.6) if is_real else generate(dice, material)
         drawing.strokes = [stroke + stretch * stroke.conj() for stroke in drawing.strokes]
         return edited(drawing, dice, material)
 

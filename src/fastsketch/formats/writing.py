@@ -14,7 +14,7 @@ from fastsketch.formats.discovery import load, name_for_suffix, names_in
 
 def has_pins(domain: Rules) -> bool:
     """Tell a domain whose symbols are joined by wires from one whose symbols are joined by connectors."""
-    return any(kind.pins for kind in domain.kinds.values())
+    return domain.is_wired
 
 
 def has_connectors(domain: Rules) -> bool:

@@ -99,7 +99,7 @@ def _segments(board: Board, strokes: list[int]) -> list[Run]:
 def circle(board: Board, lasso: Stroke) -> None:
     strokes = board.state.page.strokes_in(lasso.min(axis=0), lasso.max(axis=0))
     # Only parts with pins share strokes with their wires.
-    is_wired = any(kind.pins for kind in board.base.kinds.values())
+    is_wired = board.base.is_wired
     pieces = _segments(board, strokes) if is_wired else board.whole(strokes)
     ink = joined(run for run in pieces if _is_inside(board, (run,), lasso))
     if not ink:

@@ -144,7 +144,7 @@ class _Scribble:
         return crossed >= self.sweep.passes and self._size() >= 0.7
 
     def _lines(self, lines: list[Runs]) -> Runs:
-        sweep, is_wired = self.sweep, any(kind.pins for kind in self.board.base.kinds.values())
+        sweep, is_wired = self.sweep, self.board.base.is_wired
         is_dense = sweep.passes >= _DENSE_PASSES and sweep.pitch <= _DENSE_PITCH
         if sweep.alignment < 0.8 or not (is_dense or (sweep.passes >= 8 and not is_wired)):
             return ()
