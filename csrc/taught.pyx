@@ -19,7 +19,7 @@ cdef enum:
     GLANCES = 15
     ROW = OWN + 3
     LAYER = 4 * ROW * ROW  # a canvas has a layer of orientations, and one of turning and ends
-    MOST_NEIGHBOURS = 48  # strokes; these two caps keep the work linear on any ink
+    MOST_NEIGHBOURS = 128  # segments; these two caps keep the work linear on any ink
     MOST_PARTNERS = 4
 
 OWN_SHAPE, AROUND_SHAPE = (OWN_IMAGES, OWN, OWN), (AROUND_IMAGES, AROUND, AROUND)
@@ -353,13 +353,13 @@ cdef class Scene:
                     follows = False
                     continue
                 self.draw(k, frame, images, follows)
+                drawn += 1
                 follows, largest = True, max(largest, diagonal(self.stroke_box(stroke)))
                 if self.opens_stroke(k):
                     self.mark_end(k, 0, frame, images)
                 if self.opens_stroke(k + 1):
                     self.mark_end(k, CHORDS, frame, images)
-            drawn += 1
-            if drawn == MOST_NEIGHBOURS:
+            if drawn >= MOST_NEIGHBOURS:
                 break
         return largest
 

@@ -101,8 +101,15 @@ def test_a_long_run_of_wire_is_searched_with_a_lower_threshold():
 
 def test_failing_that_lower_ranked_classes_are_tried():
     strokes = [line((-14, 0), (0, 0)), *capacitor()]
-    options = {"rules": {"collinear", "connections"}, "threshold": 0.2, "lowered_threshold": 0.2, "long_run": 3,
-               "max_segments": 2, "every_window": True, "repair_loose_wires": False}  # fmt: skip
+    options = {
+        "rules": {"collinear", "connections"},
+        "threshold": 0.2,
+        "lowered_threshold": 0.2,
+        "long_run": 3,
+        "max_segments": 2,
+        "every_window": True,
+        "repair_loose_wires": False,
+    }
     assert found(strokes, **options) == [("ground", [1, 2])]
     assert found(strokes, **options, ranks=1) == []
 

@@ -1,12 +1,12 @@
 """Bend any domain toward one user's examples, by wrapping its locator and its classifier."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fastsketch.diagram import Match, SymbolKind
+from fastsketch.diagram import Match
 from fastsketch.domains.domain import Domain, with_recipe
 from fastsketch.domains.likeness import Likeness
 from fastsketch.domains.tuning import Thresholds, tuned
@@ -45,7 +45,7 @@ def adapted(domain: Domain, examples: Labelled, thresholds: Thresholds) -> Domai
     if isinstance(locator, GennariLocator):
         locator = locator.learn(example for example in examples if example[0] != MARK)
     if examples:
-        hand = Hand(examples, classifier, domain.kinds)
+        hand = Hand(examples, domain)
         locator, classifier = AdaptedLocator(locator, hand), hand.classify
     recipe = adapted, (domain, examples, dict(thresholds))
     return with_recipe(
@@ -56,20 +56,15 @@ def adapted(domain: Domain, examples: Labelled, thresholds: Thresholds) -> Domai
 class Hand:
     """What the examples say about new ink."""
 
-    def __init__(
-        self,
-        examples: Labelled,
-        classifier: Callable[[Sequence[Stroke]], list[Match]],
-        kinds: Mapping[str, SymbolKind],
-    ) -> None:
-        self.kinds, self.is_wired = kinds, any(kind.pins for kind in kinds.values())
+    def __init__(self, examples: Labelled, domain: Domain) -> None:
+        self.domain = domain
         labels, inks = zip(*sorted(examples, key=lambda example: example[0]), strict=True)
-        self.likeness, self._classifier = Likeness(inks, self.is_wired), classifier
+        self.likeness = Likeness(inks, turns=any(kind.pins for kind in domain.kinds.values()))
         self._labels = np.array(labels)
         self._distinct, self._starts = np.unique(self._labels, return_index=True)
 
     def classify(self, strokes: Sequence[Stroke]) -> list[Match]:
-        return self.reranked(self._classifier(strokes), self.likeness.of([strokes])[0])
+        return self.reranked(self.domain.classifier(strokes), self.likeness.of([strokes])[0])
 
     def reranked(self, ranking: Sequence[Match], alike: Features) -> list[Match]:
         """Return the ranking in the light of the ink's likeness to each example; empty for no symbol."""
@@ -116,11 +111,11 @@ class AdaptedLocator:
 
     def _renamed(self, group: Group, ranking: list[Match]) -> Group:
         if not ranking:
-            return Group(group.ink, (Match(LINE if self.hand.is_wired else MARK, 1.0),))
+            return Group(group.ink, (Match(LINE if self.hand.domain.is_wired else MARK, 1.0),))
         if ranking[0].label == group.label:
             return group._replace(ranking=tuple(ranking))
         # Variant, outline and the order of the pins belonged to the old label.
-        fits = len(group.pins) == len(self.hand.kinds[ranking[0].label].pins)
+        fits = len(group.pins) == len(self.hand.domain.kinds[ranking[0].label].pins)
         return Group(group.ink, tuple(ranking), pins=group.pins if fits else (), links=group.links)
 
     def _missed(self, region: Region, groups: list[Group]) -> list[Group]:

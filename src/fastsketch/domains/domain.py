@@ -78,6 +78,11 @@ class Domain:
 
         return _as_taught(learn(name, examples, base, pins or {}, spice or {}, recogniser))
 
+    @property
+    def is_wired(self) -> bool:
+        """Whether symbols are joined by wires into nets, and not by connectors."""
+        return any(kind.pins for kind in self.kinds.values()) or bool(self.lessons and not self.lessons.base)
+
     def prepare(self) -> Domain:
         """Train what a taught domain needs for whole drawings now, and not at the first one. Return it."""
         if self.lessons:

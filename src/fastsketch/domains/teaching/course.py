@@ -55,6 +55,13 @@ class Course:
             return TwoStageRecogniser(examples, rotation=self._turns)
         return Recogniser.learn(examples, [other.strokes for other in self._others], turns=self._turns)
 
+    @cached_property
+    def second_opinion(self) -> Scorer:
+        """Names what the finder hesitates over. It learns from other features, so it errs elsewhere."""
+        return Recogniser.learn(
+            {label: lesson.examples[:20] for label, lesson in self.lessons.items()}, turns=True
+        )
+
     def finder(self) -> Finder:
         with self._training:
             if self._finder is None:
@@ -128,11 +135,10 @@ class Course:
 
 
 def _check_against(base: Domain, lessons: Mapping[str, Lesson]) -> None:
-    is_wired = any(kind.pins for kind in base.kinds.values())
     for label, lesson in lessons.items():
         if label in base.kinds and (lesson.kind.pins or lesson.kind.spice):
             raise InkError(
                 f"{base.name} already has {label!r}: more examples cannot change its pins or SPICE line"
             )
-        if lesson.kind.pins and not is_wired:
+        if lesson.kind.pins and not base.is_wired:
             raise InkError(f"{label!r} cannot have pins: the symbols of {base.name} are joined by connectors")

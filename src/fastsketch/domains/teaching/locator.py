@@ -25,14 +25,7 @@ class TaughtLocator:
     """How sure the finder must be of a symbol, from 0 to 1."""
 
     def __call__(self, region: Region) -> list[Group]:
-        course, labels = self.course, tuple(self.course.lessons)
-        segments = segment(region.strokes, region.decisions)
-        likely = [
-            Group(segments.ink(members), _ranking(labels, chances))
-            for members, chances in course.finder().find(
-                segments, settled_segments(region, segments), 0.6 * self.threshold
-            )
-        ]
+        course, likely = self.course, self._likely(region)
         found = [group for group in likely if _sureness(group) > self.threshold]
         decided = decided_groups(region, lambda ink: self._rank(region, ink))
         if course.base is None:
@@ -49,6 +42,20 @@ class TaughtLocator:
         groups = course.base.locator(Region(region.strokes, tuple(unnamed)))
         winners = [group for group in found if self._beats(region, group, groups)]
         return overruled(groups, winners + [group for group in decided if course.is_new(group.label)])
+
+    def _likely(self, region: Region) -> list[Group]:
+        """Return the finder's symbols, with those that fall a little short of the threshold."""
+        course, segments, groups = self.course, segment(region.strokes, region.decisions), []
+        for members, chances in course.finder().find(
+            segments, settled_segments(region, segments), 0.6 * self.threshold
+        ):
+            ink = segments.ink(members)
+            if chances.max() < 0.95 * chances.sum():
+                scores = course.second_opinion.scores(Batch.of_symbols([cut(region.strokes, ink)]))[0]
+                blended = chances * (scores / (scores.sum() + 1e-30) + 1e-4) ** 0.35
+                chances = blended * (chances.sum() / blended.sum())
+            groups.append(Group(ink, _ranking(tuple(course.lessons), chances)))
+        return groups
 
     def _rank(self, region: Region, ink: Runs) -> list[Match]:
         """Rank the labels for ink that is known to be a symbol."""

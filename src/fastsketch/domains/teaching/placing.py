@@ -21,7 +21,7 @@ def connect(
 ) -> Findings:
     groups, taught = list(groups), [k for k, group in enumerate(groups) if course.is_new(group.label)]
     leads: list[list[Point]] = [[] for _ in taught]
-    if taught and (course.base is None or any(kind.pins for kind in kinds.values())):
+    if taught and (course.base is None or course.base.is_wired):
         wires = ungrouped(region, [group for group in groups if group.label != LINE])
         for k, place in leads_to(region, wires, [groups[k] for k in taught]).values():
             leads[k].append(place)

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastsketch.parse.gennari.reading import WIRE, Choice, Reading
 
-_TRIES = ((0, 0.5), (0.5, 0), (0, 1), (1, 0), (0.5, 0.5))
+_TRIES: Sequence[tuple[float, float]] = ((0, 0.5), (0.5, 0), (0, 1), (1, 0), (0.5, 0.5))
 """How much of the allowed stretch goes to the start and to the end of a segment, least first."""
 _MOST_STRETCHED = 2000
 """Segments in a region. Each stretch looks at all of them, so beyond this the repairs do without."""

@@ -17,7 +17,8 @@ RECIPE = 1
 """Goes up whenever the features change, so that saved weights are trained again from their examples."""
 _MOST_SEGMENTS, _MOST_STROKES = 96, 24
 _CHUNK = 2048
-_MOST_LIKELY = 20_000
+_MOST_PICTURED = 30_000
+"""Candidates in one region; a drawing has about 15 for each symbol."""
 _SIZE_SLACK = 0.3
 """How much the log of a symbol's size varies on one page."""
 
@@ -87,15 +88,12 @@ class Finder:
         scene = scene_of(segments)
         candidates = scene.candidates(*self.bounds)
         candidates = candidates[totals(settled, candidates) == 0]
-        candidates = candidates[self.sieve.chances(scene.glance(candidates))[:, 0] > self.mesh]
+        promise = self.sieve.chances(scene.glance(candidates))[:, 0]
+        mesh = np.sort(promise)[-_MOST_PICTURED] if len(promise) > _MOST_PICTURED else 0
+        candidates = candidates[promise > max(self.mesh, mesh)]
         chunks = (candidates[start : start + _CHUNK] for start in range(0, len(candidates) + 1, _CHUNK))
         chances = np.concatenate([self.network.chances(scene.describe(chunk)) for chunk in chunks])
-        sureness = chances.sum(axis=1)
-        likely = np.sort(
-            np.argsort(-sureness, kind="stable")[
-                : min(np.count_nonzero(sureness > threshold / 2), _MOST_LIKELY)
-            ]
-        )
+        likely = np.flatnonzero(chances.sum(axis=1) > threshold / 2)
         members, chances = members_of(candidates[likely]), chances[likely]
         bulk = totals(segments.ink_lengths, candidates[likely]) ** 0.6
 
