@@ -176,3 +176,28 @@ def measures(cnp.ndarray points, cnp.ndarray offsets, cnp.ndarray members, cnp.n
             level[2], level[3] = c * warp[2] - s * warp[0], c * warp[3] - s * warp[1]
             level += 4
     return result, levellers
+
+
+def boxes(cnp.ndarray points, cnp.ndarray offsets, cnp.ndarray members, cnp.ndarray bounds, cnp.ndarray warps):
+    cdef Groups groups
+    cdef Group group
+    cdef const double* warp
+    cdef const double* point
+    cdef double low, high, value
+    cdef Py_ssize_t g, k, i, axis
+    read_groups(&groups, points, offsets, members, bounds, warps)
+    cdef cnp.npy_intp[2] shape = [bounds.shape[0] - 1, 4]
+    cdef cnp.ndarray result = cnp.PyArray_ZEROS(2, shape, cnp.NPY_FLOAT64, 0)
+    cdef double* out = optional(result)
+    with nogil:
+        for g in range(shape[0]):
+            warp = pick(&groups, g, &group)
+            for axis in range(2):
+                low, high = 1e300, -1e300
+                for k in range(group.count):
+                    for i in range(group.offsets[group.pieces[k]], group.offsets[group.pieces[k] + 1]):
+                        point = group.points + i * group.width
+                        value = warp[2 * axis] * point[0] + warp[2 * axis + 1] * point[1]
+                        low, high = min(low, value), max(high, value)
+                out[4 * g + axis], out[4 * g + 2 + axis] = (low + high) / 2, max(high - low, 0.0) / 2
+    return result

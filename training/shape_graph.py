@@ -30,6 +30,8 @@ SHAPES_BY_HAND = [
     ("simple-arrow", "striped-arrow", ENHANCEMENT),
     ("simple-arrow", "simple-double-arrow", CORRECTION),
 ]
+NOT_ENHANCED_INTO = {"can": "rectangle", "database": "rectangle"}
+"""A can nearly holds a rectangle, but strokes added across a rectangle's ends mean to reshape it."""
 FLOWCHARTS_BY_HAND = [
     *((old, new, REPLACEMENT) for old, new in permutations(flowcharts.EVERYDAY, 2)),
     *((old, new, CORRECTION) for old, new in permutations(("process", "data", "terminator"), 2)),
@@ -40,6 +42,9 @@ FLOWCHARTS_BY_HAND = [
 
 def build(shapes: Stencil, by_hand: Manual) -> ShapeGraph:
     graph = mine({label: outline.draw(outline.usual()) for label, outline in shapes.outlines.items()})
+    for (old, new), mined in graph.edges.items():
+        if ENHANCEMENT in mined.modes and NOT_ENHANCED_INTO.get(new) == shapes[old].family:
+            graph = graph.without_edge(old, new)
     for edge in by_hand:
         graph = graph.with_edge(*edge)
     return graph

@@ -69,12 +69,14 @@ class EditDetector:
         scores = old_score * self.scorer.scores(Batch.of_symbols([ink for _, ink, _ in readings]))
         for row, (mode, _, factor) in zip(scores, readings, strict=True):
             row *= factor * self._edge_values(label, mode)
-        found, least = None, np.inf
-        for best in (-scores).argsort(axis=None)[:3].tolist():
+        found: tuple[str, str, float, list[Stroke]] | None = None
+        least = np.inf
+        for best in (-scores).argsort(axis=None)[:5].tolist():
             reading, target = divmod(best, scores.shape[1])
             (mode, ink, _), name = readings[reading], self.scorer.labels[target]
             score = scores.item(best)
-            if score > (self.no_edit if found is None else 0.1 * self.no_edit):
+            # Once a mode has passed, its less likely labels may still win by a better fit.
+            if score > self.no_edit if found is None else mode == found[0] and score > 1e-4:
                 misfit = self.stencil.misfit(name, ink, new)
                 cost = self.fit_weight * np.log(min(misfit, 1) + 0.002) - np.log(score)
                 if misfit < MOST_MISFIT[mode] and cost < least:

@@ -1,6 +1,7 @@
 """Describe any symbol by numbers whose distances follow how alike people find two drawings."""
 
 from functools import cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from fastsketch.symbols.idm import Batch, Features, group_features, pack
 from fastsketch.symbols.network import Network, read_arrays
 
 STRETCH = 0.5
-_WEIGHTS = np.array([0.11, 0.24, 0.29, 0.36], np.float32)
+_WEIGHTS = np.array([0.1, 0.09, 0.23, 0.25, 0.33], np.float32)
 _ANY_ANGLE = slice(6, 34)
 _CHUNK = 256
 
@@ -23,8 +24,9 @@ def _network() -> Network:
 def embed(batch: Batch, warps: NDArray[np.float64] | None = None) -> Features:
     """Return a row of unit length for each group.
 
-    It joins four views that fail in different ways: the shipped network's output and its last convolution,
-    the IDM features, and the contour measures that do not change with the angle.
+    It joins five views that fail in different ways: the shipped network's output for the whole symbol and
+    for its middle, the network's last convolution, the IDM features, and the contour measures that do not
+    change with the angle. The middle and the IDM features go by the box, which overtracing does not move.
     """
     if len(batch.groups) > _CHUNK:
         parts = (slice(first, first + _CHUNK) for first in range(0, len(batch.groups), _CHUNK))
@@ -34,10 +36,23 @@ def embed(batch: Batch, warps: NDArray[np.float64] | None = None) -> Features:
                 for part in parts
             ]
         )
-    seen = _network().look(group_features(*batch, stretch=STRETCH, warps=warps, pooled=False))
-    cells = np.sqrt(group_features(*batch, stretch=STRETCH, warps=warps))
-    views = _network().answer(seen), seen, cells, _contour.measures(*pack(*batch, warps))[0][:, _ANY_ANGLE]
+    packed, count = pack(*batch, warps), len(batch.groups)
+    box = _contour.boxes(*packed)
+    longer = box[:, 2:].max(axis=1, keepdims=True)
+    box[:, 2:] = np.sqrt(box[:, 2:].clip(min=0.1 * longer) * longer)
+    whole = group_features(*batch, stretch=STRETCH, warps=warps, pooled=False)
+    middle = group_features(*batch, warps=warps, windows=box * [1, 1, 0.6, 0.6], pooled=False)
+    seen = _network().look(np.concatenate([whole, middle]))
+    answers = _network().answer(seen)
+    cells = np.sqrt(group_features(*batch, warps=warps, windows=box * [1, 1, 1.2, 1.2]))
+    views = (
+        answers[:count],
+        answers[count:],
+        seen[:count],
+        cells,
+        _contour.measures(*packed)[0][:, _ANY_ANGLE],
+    )
     rows, widths = np.concatenate(views, axis=1), [view.shape[1] for view in views]
-    squares = np.add.reduceat(rows * rows, [0, widths[0], sum(widths[:2]), sum(widths[:3])], axis=1)
+    squares = np.add.reduceat(rows * rows, [0, *accumulate(widths[:-1])], axis=1)
     rows *= np.sqrt(_WEIGHTS / (squares + 1e-12)).repeat(widths, axis=1)
     return rows

@@ -62,7 +62,7 @@ class Recogniser(Scorer):
         # The output at which ink is as likely a symbol as not. Strange ink spreads its output over the
         # labels, so few labels need a higher bar; few examples cover less of a label, and need a lower one.
         shots = np.count_nonzero(self._classes != NONE) / len(labels)
-        self._level = float((0.22 + 0.35 / len(labels)) * shots / (shots + 0.6))
+        self._level = float((0.19 + 0.35 / len(labels)) * shots / (shots + 0.6))
 
     @classmethod
     def learn(cls, examples: Examples, negatives: Inks = (), *, turns: bool = False) -> "Recogniser":

@@ -28,4 +28,5 @@ class TrainedRecogniser(Scorer):
     def scores(self, batch: Batch) -> Features:
         images, measures = levelled(batch)
         seen = np.concatenate([self._network.look(images), measures], axis=1)
-        return softmax_with_none(self._network.answer(seen))
+        # Dots have no contour, and the network has never seen them.
+        return softmax_with_none(self._network.answer(seen)) * measures.any(axis=1, keepdims=True)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache, partial
-from math import inf
 from typing import Literal
 
 from fastsketch.diagram import Match
@@ -21,6 +20,9 @@ from fastsketch.symbols.edits import EditDetector
 from fastsketch.symbols.idm import Batch
 from fastsketch.symbols.scorer import Scorer
 from fastsketch.symbols.stencil import Stencil
+
+MOST_MISFIT = 0.06
+"""Ink that is further than this from its fitted outline, over its diagonal, is a blob and no shape."""
 
 
 @dataclass(frozen=True)
@@ -70,13 +72,13 @@ class WuLocator:
         return [shapes[k] for k in select([s.members for s in shapes], [s.weight for s in shapes])]
 
     def _is_whole(self, strokes: Strokes, shape: Shape) -> bool:
-        """Whether a shape is closed, and its small strokes lie on its outline. The scorer judges the rest."""
+        """Whether a shape is closed, fits its outline, and has no small stroke that strays from it."""
         is_open = strokes.loose_end(shape.members) is not None
         if is_open and shape.chance < 0.8 and not self.stencil[shape.ranking[0].label].is_open:
             return False
         size = strokes.box(shape.members).diagonal
         small = strokes.of(k for k in shape.members if strokes.sizes[k] < 0.3 * size)
-        return not small or self.stencil.misfit(shape.ranking[0].label, shape.ink, small) < inf
+        return self.stencil.misfit(shape.ranking[0].label, shape.ink, small) < MOST_MISFIT
 
     def _rank(self, region: Region, ink: Runs) -> list[Match]:
         """The user says that this is a shape, so the scores are shared among the labels."""

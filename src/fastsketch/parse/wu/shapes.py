@@ -44,28 +44,38 @@ def scored(strokes: Strokes, groups: Sequence[Members], scorer: Scorer) -> list[
 
 def _weight(strokes: Strokes, group: Members, odds: float) -> float:
     """Strokes count by length, where the paper counts each as one, so that a speck cannot tip a choice."""
-    return sum(strokes.lengths[k] for k in group) * log(odds)
+    # The power breaks a tie between a shape and its parts, which are often shapes too.
+    return sum(strokes.lengths[k] for k in group) ** 1.05 * log(odds)
 
 
 def edited(strokes: Strokes, shapes: list[Shape], detector: EditDetector) -> list[Shape]:
     """Merge each edit with its shape, best first, and drop the groups that overlap the result."""
     # Real drawings need far fewer tries than this; a heap of overlapping strokes would need millions.
     waiting, tries_left = shapes, 200 + len(strokes)
+    plain = {shape.members: shape for shape in shapes}
     while waiting:
         olds = sorted(waiting, key=lambda shape: -shape.weight)
         tries = list(
             islice(((old, new) for old in olds for new in _editors(strokes, old.members)), tries_left)
         )
         tries_left -= len(tries)
+        tries = [
+            (old, new) for old, new in tries if not _is_one_shape(old, plain.get(old.members.union(new)))
+        ]
         edits = [edit for old, new in tries if (edit := _edit(strokes, old, new, detector))]
         waiting = []
         merged: dict[int, Members] = {}
-        for edit in sorted(edits, key=lambda edit: -edit.weight):
+        for edit in sorted(edits, key=lambda edit: -edit.weight * edit.chance**0.1):
             if merged.keys().isdisjoint(edit.members):
                 waiting.append(edit)
                 merged.update(dict.fromkeys(edit.members, edit.members))
         shapes = [s for s in shapes if all(s.members > merged[k] for k in s.members if k in merged)] + waiting
     return shapes
+
+
+def _is_one_shape(old: Shape, both: Shape | None) -> bool:
+    """Whether old and new ink are plainly another shape, drawn in stages: a cone starts as a triangle."""
+    return both is not None and both.ranking[0].score > 0.9 and both.ranking[0].label != old.ranking[0].label
 
 
 def _editors(strokes: Strokes, old: Members) -> Iterator[list[int]]:
@@ -91,8 +101,9 @@ def _edit(strokes: Strokes, old: Shape, new: list[int], detector: EditDetector) 
     best = Match(edit.label, scores.item(detector.scorer.labels.index(edit.label)))
     ranking = (best, *(match for match in detector.scorer.ranking(scores) if match.label != edit.label))
     members = old.members.union(new)
-    odds = 1 + max(edit.score / detector.no_edit, 1 / detector.scorer.threshold)
-    return Shape(members, ranking, edit.score, edit.ink, _weight(strokes, members, odds))
+    return Shape(
+        members, ranking, edit.score, edit.ink, _weight(strokes, members, 1 / detector.scorer.threshold)
+    )
 
 
 def _may_edit(strokes: Strokes, old: Members, new: list[int], size: float) -> bool:
