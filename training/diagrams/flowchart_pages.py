@@ -257,7 +257,7 @@ class _Flowchart:
         draw_links()
 
     def lay_out_tree(self) -> None:
-        """Draw boxes close together that hang off shared lines, as in an organisation chart or a block diagram."""
+        """Draw close boxes that hang off shared lines, as in an organisation chart or a block diagram."""
         dice, turn = self.dice, self.dice.choice((1, 1j))
         room, label = (
             complex(dice.uniform(1.5, 3.5), dice.uniform(0.9, 1.4)),

@@ -1,15 +1,18 @@
 """Ink whose meaning is settled, by the user or by a surer locator, and what that leaves for the rest."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
-from fastsketch.ink.segments import Segments
 from fastsketch.ink.strokes import Run, Runs, joined, without
 from fastsketch.parse.findings import is_symbol
 from fastsketch.parse.stages import Group, Region
+
+if TYPE_CHECKING:
+    from fastsketch.ink.segments import Segments
 
 
 def settled_ink(region: Region) -> Runs:
@@ -17,7 +20,7 @@ def settled_ink(region: Region) -> Runs:
     return joined(run for d in region.decisions if d.kind in ("symbol", "not-symbol") for run in d.ink)
 
 
-def settled_segments(region: Region, segments: Segments) -> NDArray[np.bool_]:
+def settled_segments(region: Region, segments: "Segments") -> NDArray[np.bool_]:
     return segments.within(settled_ink(region))
 
 

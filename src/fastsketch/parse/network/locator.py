@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
-from fastsketch.ink.strokes import joined, without
 from fastsketch.kernels import _merging
 from fastsketch.parse.network import candidates
 from fastsketch.parse.network.answers import Labels, links, voted_pins
 from fastsketch.parse.network.model import BACKGROUND, Model, Votes, log_softmax
 from fastsketch.parse.network.regions import CutRegion
 from fastsketch.parse.selection import select
-from fastsketch.parse.stages import LINE, MARK, Decision, Group, Region
+from fastsketch.parse.settled import overruled
+from fastsketch.parse.stages import MARK, Decision, Group, Region
 
 _FIRST_SYMBOL = len(BACKGROUND)
 _SAME_OBJECT = np.array([3.0, 1.5, 0.0])
@@ -72,7 +72,8 @@ class NetworkLocator:
                 g._replace(links=ties) if ties else g
                 for g, ties in zip(groups, links(ink.graph, votes, members), strict=True)
             ]
-        return _clear_of(groups, range(len(chosen), len(rows))) if decided else groups
+        # A decision's ink need not end where a piece does.
+        return overruled(groups, groups[len(chosen) : len(rows)])
 
     def scores(
         self, ink: CutRegion, votes: Votes, groups: list[list[int]]
@@ -152,14 +153,3 @@ class NetworkLocator:
                 ranking = (Match(BACKGROUND[kind[leader]], round(shares.item(leader, kind[leader]), 3)),)
             groups.append((Group(ink.runs(members), ranking), members))
         return groups
-
-
-def _clear_of(groups: list[Group], decided: range) -> list[Group]:
-    """A decision's ink need not end where a piece does; the other groups give way."""
-    held = joined(run for index in decided for run in groups[index].ink)
-    strokes = {run[0] for run in held}
-    for index, group in enumerate(groups):
-        if index not in decided and any(run[0] in strokes for run in group.ink):
-            left = without(group.ink, held)
-            groups[index] = group._replace(ink=left) if left else Group((), (Match(LINE, 0.0),))
-    return groups
