@@ -1,27 +1,85 @@
-"""Evenly spaced points along strokes, and the corners among them."""
+"""The size of strokes, evenly spaced points along them, and the corners among those."""
 
 import numpy as np
 
-from libc.math cimport INFINITY, atan2, fabs, sqrt
+cimport numpy as cnp
+from libc.math cimport INFINITY, atan2, exp2, fabs, log2, rint, sqrt
+
+cnp.import_array()
 
 cdef enum:
     MOST_POINTS = 4096  # on one stroke: the cost of a huge scribble stays bounded
 
 
-def diagonals(const double[:, ::1] xy, const Py_ssize_t[::1] offsets):
-    cdef Py_ssize_t s, i
-    cdef double x0, x1, y0, y1
-    result = np.empty(offsets.shape[0] - 1)
-    cdef double[::1] out = result
-    with nogil:
-        for s in range(out.shape[0]):
-            x0 = y0 = INFINITY
-            x1 = y1 = -INFINITY
-            for i in range(offsets[s], offsets[s + 1]):
-                x0, x1 = min(x0, xy[i, 0]), max(x1, xy[i, 0])
-                y0, y1 = min(y0, xy[i, 1]), max(y1, xy[i, 1])
-            out[s] = sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
-    return result
+cdef cnp.ndarray checked(stroke):
+    cdef cnp.ndarray points = cnp.PyArray_FROMANY(stroke, cnp.NPY_DOUBLE, 2, 2, cnp.NPY_ARRAY_IN_ARRAY)
+    if cnp.PyArray_DIM(points, 1) < 2:
+        raise ValueError("points need x and y")
+    return points
+
+
+def extent(strokes, double complex axis=1):
+    cdef double x0 = INFINITY, y0 = INFINITY, x1 = -INFINITY, y1 = -INFINITY, x, y
+    cdef const double* p
+    cdef cnp.ndarray points
+    for stroke in strokes:
+        points = checked(stroke)
+        p = <double*>cnp.PyArray_DATA(points)
+        for _ in range(cnp.PyArray_DIM(points, 0)):
+            x, y = p[0] * axis.real + p[1] * axis.imag, p[1] * axis.real - p[0] * axis.imag
+            x0, y0, x1, y1 = min(x0, x), min(y0, y), max(x1, x), max(y1, y)
+            p += cnp.PyArray_DIM(points, 1)
+    return x0, y0, x1, y1
+
+
+cdef double typical(const double* sizes, Py_ssize_t count) noexcept nogil:
+    """Return a geometric mean in which dots hardly count.
+
+    It moves in steps from the first real stroke's size, so most new strokes leave earlier ones as they were.
+    """
+    cdef double largest = 0, first = 0, total = 0, weights = 0, weight
+    cdef Py_ssize_t s
+    for s in range(count):
+        largest = max(largest, sizes[s])
+    for s in range(count):
+        if sizes[s] > 0.01 * largest:
+            first = first or sizes[s]
+            weight = sqrt(sqrt(sizes[s] / first))
+            total, weights = total + weight * log2(sizes[s] / first), weights + weight
+    return first * exp2(rint(3 * total / weights) / 3) if first else 0
+
+
+def in_units(strokes, double unit):
+    cdef list arrays = [checked(stroke) for stroke in strokes]
+    cdef Py_ssize_t count = len(arrays), s, i
+    if not count:
+        raise ValueError("there are no strokes")
+    offsets_array = np.zeros(count + 1, np.intp)
+    cdef Py_ssize_t* offsets = <Py_ssize_t*>cnp.PyArray_DATA(offsets_array)
+    for s in range(count):
+        offsets[s + 1] = offsets[s] + cnp.PyArray_DIM(arrays[s], 0)
+        if offsets[s + 1] == offsets[s]:
+            raise ValueError("a stroke has no points")
+    xy_array, sizes_array = np.empty((offsets[count], 2)), np.empty(count)
+    cdef double* xy = <double*>cnp.PyArray_DATA(xy_array)
+    cdef double* sizes = <double*>cnp.PyArray_DATA(sizes_array)
+    cdef const double* p = <double*>cnp.PyArray_DATA(arrays[0])
+    cdef double left = p[0], top = p[1], farthest = 0, x0, y0, x1, y1
+    cdef Py_ssize_t columns
+    for s in range(count):
+        p, columns = <double*>cnp.PyArray_DATA(arrays[s]), cnp.PyArray_DIM(arrays[s], 1)
+        x0 = y0 = INFINITY
+        x1 = y1 = -INFINITY
+        for i in range(2 * offsets[s], 2 * offsets[s + 1], 2):
+            xy[i], xy[i + 1] = p[0] - left, p[1] - top
+            x0, y0, x1, y1 = min(x0, xy[i]), min(y0, xy[i + 1]), max(x1, xy[i]), max(y1, xy[i + 1])
+            p += columns
+        sizes[s], farthest = sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2), max(farthest, -x0, -y0, x1, y1)
+    # The floor keeps far-off ink within the range of the single-precision kernels.
+    unit = max(unit or typical(sizes, count), 1e-6 * farthest, 1e-150) if farthest else unit or 1
+    for i in range(2 * offsets[count]):
+        xy[i] /= unit
+    return xy_array, offsets_array, (left, top), unit
 
 
 def resample(const double[:, ::1] xy, const Py_ssize_t[::1] offsets, double step):

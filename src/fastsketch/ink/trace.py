@@ -1,7 +1,6 @@
 """Ink redrawn at even steps, so that no later stage depends on a device's units, rate or clock."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -43,25 +42,5 @@ class Trace(NamedTuple):
 
 def trace(strokes: Sequence[Stroke], unit: float | None = None) -> Trace:
     """Resample strokes, none of them empty. With no `unit`, it is the size of a typical stroke."""
-    xy = np.concatenate([stroke[:, :2] for stroke in strokes])
-    offsets = np.fromiter(accumulate(map(len, strokes), initial=0), np.intp)
-    origin = xy.item(0), xy.item(1)
-    xy -= origin
-    diagonals = _tracing.diagonals(xy, offsets)
-    # The floor keeps far-off ink within the range of the single-precision kernels.
-    unit = max(unit or _typical(diagonals), 1e-6 * float(max(xy.max(), -xy.min()))) or 1.0
-    xy /= unit
+    xy, offsets, origin, unit = _tracing.in_units(strokes, unit or 0.0)
     return Trace(*_tracing.resample(xy, offsets, 1 / STEPS_PER_UNIT), origin, unit)
-
-
-def _typical(diagonals: NDArray[np.float64]) -> float:
-    """Return a geometric mean in which dots hardly count.
-
-    It moves in steps from the first real stroke's size, so most new strokes leave earlier ones as they were.
-    """
-    sizes = diagonals[diagonals > 0.01 * diagonals.max()]
-    if not len(sizes):
-        return 0.0
-    octaves = np.log2(sizes / sizes[0])
-    weights = np.exp2(0.25 * octaves)
-    return float(sizes[0] * 2 ** (round(3 * (octaves @ weights) / weights.sum()) / 3))

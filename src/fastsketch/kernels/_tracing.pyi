@@ -1,8 +1,18 @@
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
-def diagonals(xy: NDArray[np.float64], offsets: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Return the diagonal of each stroke's box. No stroke may be empty."""
+def extent(strokes: Iterable[NDArray[np.float64]], axis: complex = 1) -> tuple[float, float, float, float]:
+    """Return the left, top, right and bottom of the strokes, measured along the unit vector `axis`."""
+
+def in_units(
+    strokes: Iterable[NDArray[np.float64]], unit: float
+) -> tuple[NDArray[np.float64], NDArray[np.intp], tuple[float, float], float]:
+    """Return all points in units from the first, the strokes' offsets, that first point, and the unit.
+
+    A `unit` of 0 means the size of a typical stroke.
+    """
 
 def resample(
     xy: NDArray[np.float64], offsets: NDArray[np.intp], step: float

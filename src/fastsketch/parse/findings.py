@@ -1,11 +1,13 @@
 """What every structure rule does alike: groups to result items, and doubts in plain words."""
 
+from cmath import phase
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from fastsketch.diagram import Geometry, Problem, Symbol, ink_id
 from fastsketch.ink.strokes import Point, Runs, Stroke, cut, joined, whole, without
+from fastsketch.kernels._tracing import extent
 from fastsketch.parse.stages import LINE, MARK, WRITING, Group, Region
 
 SURE = 0.8
@@ -20,10 +22,12 @@ def points_of(region: Region, ink: Runs) -> Stroke:
     return np.concatenate([stroke[:, :2] for stroke in cut(region.strokes, ink)])
 
 
-def box_of(points: Stroke) -> Geometry:
-    xs, ys = points.T
-    x0, x1, y0, y1 = float(xs.min()), float(xs.max()), float(ys.min()), float(ys.max())
-    return Geometry(((x0 + x1) / 2, (y0 + y1) / 2), (x1 - x0, y1 - y0))
+def box_of(region: Region, ink: Runs, axis: complex = 1, mirrored: bool = False) -> Geometry:
+    """Return the box of some ink whose own x axis is `axis`."""
+    axis = axis / abs(axis) if axis else 1
+    left, top, right, bottom = extent(cut(region.strokes, ink), axis)
+    center, size = complex(left + right, top + bottom) / 2 * axis, (right - left, bottom - top)
+    return Geometry((center.real, center.imag), size, phase(axis), {"mirror": 1.0} if mirrored else {})
 
 
 def ungrouped(region: Region, groups: Iterable[Group]) -> Runs:

@@ -18,8 +18,8 @@ MOST_POINTS = 2000
 
 def box_of(strokes: Sequence[Stroke]) -> tuple[Stroke, Stroke]:
     """Return the least and the greatest x and y."""
-    points = np.concatenate([stroke[:, :2] for stroke in strokes])
-    return points.min(axis=0), points.max(axis=0)
+    left, top, right, bottom = _tracing.extent(strokes)
+    return np.array([left, top]), np.array([right, bottom])
 
 
 def diagonal(strokes: Sequence[Stroke]) -> float:

@@ -22,9 +22,7 @@ def connect_arrows(region: Region, groups: Sequence[Group], kinds: Mapping[str, 
     groups = list(groups)
     learnt = any(group.links for group in groups)
     shapes = {
-        index: findings.as_symbol(
-            group, group.geometry or findings.box_of(findings.points_of(region, group.ink))
-        )
+        index: findings.as_symbol(group, group.geometry or findings.box_of(region, group.ink))
         for index, group in enumerate(groups)
         if findings.is_symbol(group)
     }
@@ -104,7 +102,7 @@ def _owner_of(
     )
     if share > 0.3:
         return owner
-    center = findings.box_of(findings.points_of(region, block.ink)).center
+    center = findings.box_of(region, block.ink).center
     for index, shape in shapes.items():
         box = shape.geometry
         offset = (complex(*center) - complex(*box.center)) * rect(1, -box.angle)

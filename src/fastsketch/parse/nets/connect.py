@@ -7,8 +7,8 @@ from statistics import median
 
 import numpy as np
 
-from fastsketch.diagram import Geometry, Match, Problem, Symbol, SymbolKind, Text, Wire, ink_id
-from fastsketch.ink.strokes import Point, Run, Runs, Stroke, cut, joined
+from fastsketch.diagram import Match, Problem, Symbol, SymbolKind, Text, Wire, ink_id
+from fastsketch.ink.strokes import Point, Run, Runs, cut, joined
 from fastsketch.ink.trace import Trace, trace
 from fastsketch.parse import findings
 from fastsketch.parse.nets.pins import Pin, guessed_places, pins_at
@@ -16,8 +16,8 @@ from fastsketch.parse.nets.wiring import TOUCH, cut_under_parts, trace_nets
 from fastsketch.parse.proximity import Span, stroke_spans
 from fastsketch.parse.stages import LINE, MARK, WRITING, Findings, Group, Region
 
-Placer = Callable[[str, Stroke, tuple[Point, ...]], Geometry]
-"""Lays a label's outline over its points and pins."""
+Placer = Callable[[str, Point, tuple[Point, ...]], tuple[complex, bool]]
+"""From a symbol's label, centre and pins to its own x axis, and whether it is mirrored."""
 _SURE_ANYWHERE = 0.97
 
 
@@ -50,8 +50,7 @@ def _connect(
     region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], place: Placer | None
 ) -> Findings:
     parts = [group for group in groups if findings.is_symbol(group)]
-    points = [findings.points_of(region, part.ink) for part in parts]
-    boxes = [findings.box_of(own) for own in points]
+    boxes = [findings.box_of(region, part.ink) for part in parts]
     unit = median(max(box.size) for box in boxes) if boxes else None
     groups = [group for group in groups if group.label != LINE and not _is_dot(region, group, unit or 0)]
     wire_ink = findings.ungrouped(region, groups)
@@ -59,10 +58,10 @@ def _connect(
     wires = stroke_spans(traced)[: len(wire_ink)]
 
     pins: list[list[Pin]] = []
-    for index, (part, own, box) in enumerate(zip(parts, points, boxes, strict=True)):
+    for index, (part, box) in enumerate(zip(parts, boxes, strict=True)):
         places, count = [traced.from_page(pin) for pin in part.pins], len(kinds[part.label].pins)
         if count and len(places) != count:
-            ink = ((own - traced.origin) / traced.unit) @ np.array([1, 1j])
+            ink = ((findings.points_of(region, part.ink) - traced.origin) / traced.unit) @ np.array([1, 1j])
             places = guessed_places(ink, traced.path[np.array(wires, np.intp).ravel()], count)
         pins.append(pins_at(index, places, traced.from_page(box.center)))
     wires = cut_under_parts(traced, wires, [(own[0].place, own[1].place) for own in pins if len(own) == 2])
@@ -77,14 +76,16 @@ def _connect(
         name += "_" * (nets.find(node) not in names and name in runs)
         runs.setdefault(names.setdefault(nets.find(node), name), []).extend(ink)
     symbols, doubts = [], []
-    for part, own, box, own_pins in zip(parts, points, boxes, pins, strict=True):
+    for part, box, own_pins in zip(parts, boxes, pins, strict=True):
         nodes = range(len(node_ink), len(node_ink) + len(own_pins))
         node_ink += [part.ink] * len(own_pins)
         on = [names.setdefault(nets.find(n), f"{ink_id('p', part.ink)}p{k}") for k, n in enumerate(nodes)]
         at = (
             part.pins if len(part.pins) == len(own_pins) else tuple(traced.to_page(p.place) for p in own_pins)
         )
-        geometry = part.geometry or (place(part.label, own, at) if place else box)
+        geometry = part.geometry or (
+            findings.box_of(region, part.ink, *place(part.label, box.center, at)) if place else box
+        )
         symbols.append(findings.as_symbol(part, geometry, at, tuple(on)))
         if part.certainty < findings.SURE and kinds[part.label].is_polar:
             message = f"Which way round this {part.label.replace('-', ' ')} goes is a guess."
@@ -102,10 +103,7 @@ def _connect(
 
 def _is_dot(region: Region, group: Group, unit: float) -> bool:
     """A speck counts as wire, so that it joins a crossing under it. Anywhere else it touches nothing."""
-    return (
-        group.label == MARK
-        and max(findings.box_of(findings.points_of(region, group.ink)).size) < TOUCH * unit
-    )
+    return group.label == MARK and max(findings.box_of(region, group.ink).size) < TOUCH * unit
 
 
 def _runs(traced: Trace, wires: Sequence[Span], ink: Runs) -> list[Run]:

@@ -1,14 +1,10 @@
-"""Where a symbol's pins are, and how its outline lies."""
+"""Where a symbol's pins are."""
 
-from cmath import phase
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-from fastsketch.diagram import Geometry
-from fastsketch.ink.strokes import Stroke
 
 
 class Pin(NamedTuple):
@@ -44,14 +40,3 @@ def guessed_places(
         chosen.append(complex(places[best]))
         costs[best] = np.inf
     return sorted(chosen, key=lambda place: place.real + place.imag)
-
-
-def lying_along(points: Stroke, axis: complex, mirrored: bool = False) -> Geometry:
-    """Return the box of the points whose own x axis is `axis`."""
-    axis = axis / abs(axis) if axis else 1
-    turned = points.view(np.complex128)[:, 0] * axis.conjugate()
-    x0, x1, y0, y1 = map(float, (turned.real.min(), turned.real.max(), turned.imag.min(), turned.imag.max()))
-    center = complex(x0 + x1, y0 + y1) / 2 * axis
-    return Geometry(
-        (center.real, center.imag), (x1 - x0, y1 - y0), phase(axis), {"mirror": 1.0} if mirrored else {}
-    )

@@ -34,7 +34,7 @@ class Model:
         self.classes: list[str] = arrays["classes"].tolist()
         self.segments = bool(arrays["segments"])
         """Whether pieces are segments, each in its own frame, or whole upright strokes."""
-        self._layers = {name: arrays[name].astype(np.float32) for name in arrays if "." in name}
+        self._layers = {name: _aligned(arrays[name]) for name in arrays if "." in name}
 
     @classmethod
     def load(cls, path: Path) -> "Model":
@@ -60,6 +60,14 @@ class Model:
             features = _native.dense(features, self._layers[name], True)
         outputs = _native.dense(features, self._layers["scorer.2"])
         return log_softmax(outputs[:, : 1 + len(self.classes) - len(BACKGROUND)])
+
+
+def _aligned(layer: np.ndarray) -> Floats:
+    """Return a copy that starts on a cache line, so that no vector load straddles two."""
+    room = np.empty(layer.size + 15, np.float32)
+    copy = room[-room.__array_interface__["data"][0] // 4 % 16 :][: layer.size].reshape(layer.shape)
+    copy[:] = layer
+    return copy
 
 
 def log_softmax(logits: np.ndarray) -> np.ndarray:

@@ -19,17 +19,14 @@ class PieceGraph(NamedTuple):
     spans: Indices
     """The first and last point of each piece in the trace, in drawing order."""
     stroke: Indices
+    weights: NDArray[np.float64]
+    """How much each piece has to say: its length in units, within bounds."""
     nodes: Floats
     edges: Floats
     """One row for each entry of `neighbours`."""
     neighbours: Indices
     frames: Floats
     """Each piece's centre, then the cosine and sine of the direction in which it is described."""
-
-    @property
-    def weights(self) -> NDArray[np.float64]:
-        """How much each piece has to say: its length in units, within bounds."""
-        return np.minimum(np.maximum((self.spans[:, 1] - self.spans[:, 0]) / STEPS_PER_UNIT, 0.1), 1.5)
 
 
 def piece_graph(trace: Trace, cuts: NDArray[np.bool_], upright: bool) -> PieceGraph:
@@ -39,4 +36,7 @@ def piece_graph(trace: Trace, cuts: NDArray[np.bool_], upright: bool) -> PieceGr
     firsts[starts], firsts[ends], lasts[starts], lasts[ends] = True, False, False, True
     spans = np.column_stack([firsts.nonzero()[0], lasts.nonzero()[0]])
     stroke = ends.searchsorted(spans[:, 0])
-    return PieceGraph(trace, spans, stroke, *_native.describe(trace.points, spans, stroke, DEGREE, upright))
+    weights = np.minimum(np.maximum((spans[:, 1] - spans[:, 0]) / STEPS_PER_UNIT, 0.1), 1.5)
+    return PieceGraph(
+        trace, spans, stroke, weights, *_native.describe(trace.points, spans, stroke, DEGREE, upright)
+    )
