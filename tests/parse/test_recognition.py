@@ -126,3 +126,8 @@ def test_every_point_of_any_ink_is_accounted_for(domain, strokes):
 def test_bad_ink_is_refused_with_its_cause(strokes, cause):
     with pytest.raises(fastsketch.InkError, match=cause):
         fastsketch.interpret(strokes, "circuits")
+
+
+@pytest.mark.parametrize("domain", DRAWINGS)
+def test_vanishingly_small_ink_draws_without_nan(domain):
+    assert "nan" not in fastsketch.interpret([[[0, 0], [1e-320, 1e-320]]], domain).export("svg")

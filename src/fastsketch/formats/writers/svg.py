@@ -25,6 +25,7 @@ from fastsketch.formats.writers._sheet import (
 from fastsketch.formats.writing import Writer
 from fastsketch.ink.strokes import Pen, Runs, Stroke, cut
 
+_NO_SIZE = 1e-100
 _SYMBOL_COLORS = ("#d62728", "#1f6fd0", "#1a8f3c", "#d96c00", "#8e44c9", "#008b94", "#c2298a", "#8c6d1f")
 _WRITING, _LEFTOVER = Look("#5f6b7a", 1.2), Look("#a3a9b3", 1.2)
 _SYMBOL_PIXELS, _PAGE_PIXELS, _LABEL_SIZE, _CELL = 55.0, 600.0, 12.0, 5.0
@@ -42,8 +43,8 @@ def write(diagram: Diagram, *, view: str = "ink", style: str = "us") -> str:
 def _ink_view(diagram: Diagram) -> Element:
     corner, size = extent_of([*diagram.strokes.values(), *(np.array(c.route) for c in diagram.connectors)])
     usual = median([sum(symbol.geometry.size) / 2 for symbol in diagram.symbols] or [0.0])
-    scale = _SYMBOL_PIXELS / usual if usual else _PAGE_PIXELS / (size.max() or _PAGE_PIXELS)
-    scale = min(scale, _MOST_PIXELS / (size.max() or 1.0))
+    side = size.max() if size.max() > _NO_SIZE else _PAGE_PIXELS
+    scale = min(_SYMBOL_PIXELS / usual if usual > _NO_SIZE else _PAGE_PIXELS / side, _MOST_PIXELS / side)
     labels = sorted({symbol.label for symbol in diagram.symbols})
     colors = {label: _SYMBOL_COLORS[rank % len(_SYMBOL_COLORS)] for rank, label in enumerate(labels)}
 
