@@ -21,6 +21,11 @@ WARM_UP = 100
 REPORTS = 8
 
 
+def pace(step: int, steps: int) -> float:
+    """Return the share of the full learning rate: it rises, holds, and falls over the second half."""
+    return min((step + 1) / WARM_UP, 1, 0.01 + 2 * (1 - step / steps))
+
+
 def loss_of(logits: torch.Tensor, batch: Batch) -> torch.Tensor:
     """Return the CTC loss. Where the transcript's case is not to be trusted, either case is right."""
     small, capital, rest = logits.split([LETTERS, LETTERS, BLANK + 1 - 2 * LETTERS], dim=2)
@@ -55,12 +60,11 @@ def train(sets: tuple[str, ...], steps: int, seed: int, out: Path) -> None:
     matrices = [p for name, p in network.named_parameters() if p.ndim == 2 and "output" not in name]
     others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
     optimisers = [
-        torch.optim.Muon(matrices, lr=3e-3, weight_decay=0.06, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Muon(matrices, lr=2.5e-3, weight_decay=0.06, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, lr=3e-3, weight_decay=0.02, fused=True),
     ]
     schedules = [
-        torch.optim.lr_scheduler.LambdaLR(each, lambda step: min((step + 1) / WARM_UP, 1.01 - step / steps))
-        for each in optimisers
+        torch.optim.lr_scheduler.LambdaLR(each, lambda step: pace(step, steps)) for each in optimisers
     ]
     losses = []
     for step, batch in zip(range(1, steps + 1), Batches(sets, seed), strict=False):

@@ -14,7 +14,7 @@ SETTINGS = {
     "unlisted": -2.0,  # The log chance that a word is not in the list.
     "sign": -4.0,  # The log chance of each character that is not a letter.
     "weight": 0.5,  # How far these chances count against the ink's.
-    "bonus": 2.0,  # Given back for each character, or the shortest reading would win.
+    "bonus": 2.5,  # Given back for each character, or the shortest reading would win.
 }
 
 
