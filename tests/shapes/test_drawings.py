@@ -136,4 +136,4 @@ def test_a_heap_of_circles_is_parsed_with_a_bounded_number_of_edit_tries(monkeyp
     tries, detect = [], EditDetector.__call__
     monkeypatch.setattr(EditDetector, "__call__", lambda *arguments: tries.append(1) or detect(*arguments))
     assert found([shape("circle", (k % 3, k % 2))[0] for k in range(60)])
-    assert len(tries) <= 260
+    assert len(tries) <= 90

@@ -57,17 +57,15 @@ def mine(shapes: Mapping[str, Sequence[Stroke]], params: MiningParams = MiningPa
         is_local = 0 < len(areas) <= params.most_areas
         differing = tuple(marks.mean() for marks in off)
         for ends, way in (((a, b), 1), ((b, a), -1)):
-            mode = (
-                _mode(distance, *match.missing[::way], *differing[::way], params) if is_local else REPLACEMENT
-            )
+            shares = [*match.missing[::way], *differing[::way]]
+            mode = _mode(distance, shares, params) if is_local else REPLACEMENT
             edges[ends] = Edge((mode,), () if mode == REPLACEMENT else areas)
     return ShapeGraph(tuple(shapes), edges)
 
 
-def _mode(
-    distance: float, lost: float, added: float, erased: float, drawn: float, params: MiningParams
-) -> str:
-    """`lost` and `added` are the shares left unmatched; `erased` and `drawn`, those that lie apart."""
+def _mode(distance: float, shares: Sequence[float], params: MiningParams) -> str:
+    """`shares` are those of the old and new shapes that are left unmatched, then those that lie apart."""
+    lost, added, erased, drawn = shares
     if lost < params.few_missing and erased < params.local_share:
         if (
             distance < params.correction_distance

@@ -56,8 +56,8 @@ class Recogniser(Scorer):
             warps = warps @ _POSES[np.arange(len(sources)) % len(_POSES)]
         rows = embed(Batch.of_symbols(inks[done:]).subset((sources - done).tolist()), warps)
         old_rows, old_classes = (known._rows, known._row_classes) if known else _scribbles()
-        self._rows = np.concatenate([old_rows, rows])
-        self._row_classes = np.concatenate([old_classes, self._classes[sources]])
+        self._rows: Features = np.concatenate([old_rows, rows])
+        self._row_classes: NDArray[np.intp] = np.concatenate([old_classes, self._classes[sources]])
         self._landmarks, self._weights = _regress(self._rows, self._row_classes, len(labels))
         # The output at which ink is as likely a symbol as not. Strange ink spreads its output over the
         # labels, so few labels need a higher bar; few examples cover less of a label, and need a lower one.

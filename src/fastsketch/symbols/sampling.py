@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from math import hypot
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +37,7 @@ def evenly(strokes: Sequence[Stroke], step: float) -> list[Stroke]:
     return [points[first:past] for first, past in pairwise(bounds)]
 
 
-def squared_distances(a: Stroke, b: Stroke) -> NDArray[np.float64]:
+def squared_distances(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     """Return the (len(a), len(b)) table."""
     a, b = a - b[0], b - b[0]
     return np.maximum((a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - 2 * a @ b.T, 0)

@@ -23,7 +23,8 @@ def method(graph: ShapeGraph = GRAPH, **options: Any) -> WuLocator:
     return replace(LOCATOR, detector=replace(DETECTOR, graph=graph), **options)
 
 
-def paper_method(**options: Any) -> WuLocator:
+def paper_method(graph: ShapeGraph = GRAPH, **options: Any) -> WuLocator:
     from fastsketch.parse.wu.paper import paper_locator
 
-    return paper_locator(STENCIL, **{"graph": GRAPH, "background": BACKGROUND} | options)
+    options.setdefault("background", BACKGROUND)
+    return paper_locator(STENCIL, graph, **options)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from fastsketch.parse.wu.strokes import Strokes
 
@@ -14,13 +15,23 @@ NESTING_REACH = 40
 
 def candidates(strokes: Strokes, most_strokes: int) -> list[Members]:
     """Return every stroke alone, and the groups that leave no loose end."""
-    closed = {*_runs(strokes, most_strokes), *_figures(strokes, 3 * most_strokes)}
+    # In a heap of overlapping strokes nearly every group is closed, so each source has a budget.
+    budget = 300 + len(strokes) // 2
+    closed = set(islice(_runs(strokes, most_strokes), budget))
+    closed.update(
+        figure
+        for first in range(len(strokes))
+        for figure in islice(_figures(strokes, first, 3 * most_strokes), 2)
+    )
     leaning: dict[int, set[int]] = defaultdict(set)
     for stroke in range(len(strokes)):
         for other in strokes.rests[stroke][0]:
             leaning[other].add(stroke)
-    closed |= {more for group in closed for more in _with_crossbars(strokes, group, leaning)}
-    closed |= set(_nested(strokes, sorted(closed, key=sorted)))
+    barred = (
+        more for group in sorted(closed, key=sorted) for more in _with_crossbars(strokes, group, leaning)
+    )
+    closed.update(islice(barred, budget))
+    closed.update(islice(_nested(strokes, sorted(closed, key=sorted)), budget))
     return sorted(closed | {frozenset([stroke]) for stroke in range(len(strokes))}, key=sorted)
 
 
@@ -36,19 +47,18 @@ def _runs(strokes: Strokes, longest: int) -> Iterator[Members]:
                 yield frozenset(run)
 
 
-def _figures(strokes: Strokes, longest: int) -> Iterator[Members]:
+def _figures(strokes: Strokes, first: int, longest: int) -> Iterator[Members]:
     """Follow loose ends from stroke to stroke until the figure closes, whenever its strokes were drawn."""
-    for first in range(len(strokes)):
-        waiting = [[first]]
-        for _ in range(BRANCHES):
-            if not waiting:
-                break
-            group = waiting.pop()
-            rests = strokes.loose_end(group)
-            if rests is None:
-                yield frozenset(group)
-            elif len(group) < longest:
-                waiting += [[*group, other] for other in rests if other > first][1::-1]
+    waiting = [[first]]
+    for _ in range(BRANCHES):
+        if not waiting:
+            break
+        group = waiting.pop()
+        rests = strokes.loose_end(group)
+        if rests is None:
+            yield frozenset(group)
+        elif len(group) < longest:
+            waiting += [[*group, other] for other in rests if other > first][1::-1]
 
 
 def _with_crossbars(strokes: Strokes, group: Members, leaning: dict[int, set[int]]) -> Iterator[Members]:
@@ -70,13 +80,14 @@ def _with_crossbars(strokes: Strokes, group: Members, leaning: dict[int, set[int
 def _nested(strokes: Strokes, figures: list[Members]) -> Iterator[Members]:
     """Join figures with one inside the other, as in a frame or a donut."""
     boxes, firsts = [strokes.box(figure) for figure in figures], [min(figure) for figure in figures]
+    widths = [box.width for box in boxes]
     for a, figure in enumerate(figures):
         for b in range(a + 1, min(a + NESTING_REACH, len(figures))):
-            outer, inner = (a, b) if boxes[a].width > boxes[b].width else (b, a)
+            outer, inner = (a, b) if widths[a] > widths[b] else (b, a)
             if (
                 firsts[b] - firsts[a] < NESTING_REACH
                 and boxes[outer].holds(boxes[inner])
-                and boxes[inner].width > 0.18 * boxes[outer].width
+                and widths[inner] > 0.18 * widths[outer]
                 and boxes[inner].height > 0.18 * boxes[outer].height
                 and figure.isdisjoint(figures[b])
             ):

@@ -51,7 +51,7 @@ def _weight(strokes: Strokes, group: Members, odds: float) -> float:
 def edited(strokes: Strokes, shapes: list[Shape], detector: EditDetector) -> list[Shape]:
     """Merge each edit with its shape, best first, and drop the groups that overlap the result."""
     # Real drawings need far fewer tries than this; a heap of overlapping strokes would need millions.
-    waiting, tries_left = shapes, 200 + len(strokes)
+    waiting, tries_left = shapes, 60 + len(strokes) // 2
     plain = {shape.members: shape for shape in shapes}
     while waiting:
         olds = sorted(waiting, key=lambda shape: -shape.weight)
