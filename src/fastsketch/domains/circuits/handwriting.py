@@ -13,8 +13,10 @@ from fastsketch.errors import InkError
 from fastsketch.ink.strokes import Run, Runs
 from fastsketch.text.blocks import block_readings, ink_of
 
-SURE = 0.9
+SURE = 0.85
 """A value whose strokes, reading and owner are together less likely than this is doubtful."""
+MISREAD = 1e-3
+"""The weight of a label's saying something that the reader did not think of."""
 ALTERNATIVES = 4
 SPELLINGS = 16
 PREFIX = "t"
@@ -76,7 +78,7 @@ def _as_typed(label: Label, diagram: Diagram) -> Label:
 def _meanings(label: Label, bond: Bond) -> tuple[list[Match], Value | None]:
     """Rank what a label may mean for its owner, in one spelling each, and parse the best."""
     kind = bond.owner.label if isinstance(bond.owner, Symbol) else None
-    scale = bond.chance * label.wholeness / label.reading.weights[bond.role]
+    scale = bond.chance * label.wholeness / (label.reading.weights[bond.role] + MISREAD)
     meanings: dict[Value, Match] = {}
     for text, weight in sorted(label.reading.texts[bond.role].items(), key=lambda item: -item[1])[:SPELLINGS]:
         if said := _parsed(text, kind):

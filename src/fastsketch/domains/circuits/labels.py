@@ -161,7 +161,7 @@ def _value_roles(value: re.Match[str]) -> dict[Role, float]:
             if weight := usual * has_unit * is_named_so * PREFIXES[wanted].get(prefix, 0):
                 found["value", label] = weight
     if found:
-        found[LOOSE] = max(found.values()) * (0.1 if name else 0.03 if unit in "VA" else 0.003)
+        found[LOOSE] = max(found.values()) * (0.025 if name else 0.015 if unit in "VA" else 0.003)
     if unit == "V" and not prefix:
         found[NODE] = 1.0 if sign or SUPPLY.fullmatch(name) else 0.1 * usual
     elif value[0] in "123456789" and len(amount) == 1:
