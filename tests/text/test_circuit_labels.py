@@ -6,6 +6,7 @@ import pytest
 from fastsketch.diagram import Diagram, Geometry, Symbol, Text, Wire
 from fastsketch.domains.circuits.handwriting import read_labels
 from fastsketch.domains.circuits.labels import LOOSE, NODE, roles
+from fastsketch.domains.circuits.values import parse_value
 from tests.text.pen import stacked, write
 
 ZIGZAG = np.array([(0, 0), (6, 4), (-6, 10), (6, 16), (-6, 22), (0, 26)], float)
@@ -127,3 +128,19 @@ def test_the_prior_knows_mega_from_milli_and_a_node_from_a_part():
     assert resistance not in roles("-3") and ("value", "capacitor") not in roles("1MF")
     assert NODE not in roles("0"), "a terminal's ring would ground its net"
     assert NODE in roles("Vo") and set(roles("iR")) == {("name", "current-source"), LOOSE}
+
+
+@pytest.mark.parametrize(
+    ("label", "texts"),
+    [
+        ("resistor", "4,7kΩ 1M 1Meg 47R 4R7 10ohms 1kOhm rDS=500Ω"),
+        ("current-source", "5mA 7sin4tA Iu(t)"),
+        ("ac-source", "120Vrms 5V1kHz 6cos(3t) 4sinwt"),
+        ("switch", "t=0 open"),
+        ("diode", "1N4148"),
+    ],
+)
+def test_the_prior_allows_what_the_value_grammar_reads(label, texts):
+    for text in texts.split():
+        assert roles(text)["value", label] > 0
+        parse_value(text, label)

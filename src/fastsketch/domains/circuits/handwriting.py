@@ -102,11 +102,9 @@ def _parsed(text: str, kind: str | None) -> Value | None:
 
 def _labelled(symbol: Symbol, text: str, said: Value) -> Symbol:
     symbol = replace(symbol, name=symbol.name or said.name)
-    return (
-        replace(symbol, text=symbol.text or text)
-        if said == Value(said.name)
-        else replace(symbol, value=said.value, text=text)
-    )
+    if said == Value(said.name):
+        return replace(symbol, text=symbol.text or text)
+    return replace(symbol, value=said.value, text=text)
 
 
 def _text(label: Label, found: list[Match], owner: str | None) -> Text:

@@ -34,7 +34,7 @@ LOOKS_LIKE = {
     "Mm": 0.05, "nΩ": 0.1, "rΩ": 0.05, "πΩ": 0.1, "ΔA": 0.7, "_-": 0.5, ",.": 0.1,
 }  # fmt: skip
 PREFIXES = {
-    "Ω": {"": 1, "k": 1, "M": 0.3, "m": 0.01},
+    "Ω": {"": 1, "k": 1, "M": 0.3, "Meg": 0.3, "m": 0.01},
     "F": {"": 0.7, "μ": 1, "u": 0.5, "n": 0.5, "p": 0.5, "m": 0.15},
     "H": {"": 1, "m": 1, "μ": 0.3, "u": 0.15, "n": 0.03},
     "V": {"": 1, "m": 0.15, "k": 0.01, "μ": 0.01},
@@ -56,11 +56,11 @@ _WHOLE = r"(?:0|[1-9][0-9]{0,5})"
 _AMOUNT = rf"{_WHOLE}/[1-9][0-9]{{0,3}}|{_WHOLE}?[.,][0-9]{{1,4}}|{_WHOLE}"
 _VALUE = re.compile(
     rf"(?:(?P<name>{_NAME})=)?(?P<sign>[-+]?)(?P<amount>{_AMOUNT})"
-    rf"(?:(?P<prefix>[kMmμunp]?)|(?P<infix>[kMμunpR])[1-9][0-9]?)(?P<unit>[ΩFHVvA]?)"
+    rf"(?:(?P<prefix>Meg|[kMmμunp]?)|(?P<infix>[kMμunpR])[1-9][0-9]?)(?P<unit>[ΩRFHVvA]?|[oO]hms?)"
 )
 _WAVE = re.compile(
     rf"(?:{_NAME}(?:\(t\))?=)?-?(?:(?:{_AMOUNT})?(?:sin|cos)\(?(?:[0-9π]{{0,6}}|w)t\)?|(?:{_AMOUNT}|[VI])u\(t\))[VA]?"
-    rf"|(?:{_AMOUNT})m?V,?(?:{_AMOUNT})[kM]?H[zZ]"
+    rf"|(?:{_AMOUNT})m?V(?:rms|pp|pk|DC|dc|(?:rms)?,?(?:{_AMOUNT})[kM]?H[zZ])"
 )
 _GAIN = re.compile(rf"-?(?:{_AMOUNT})[VvIi]{_SUBSCRIPT}")
 _NOTE = re.compile(rf"[-+]|[VvIi]{_SUBSCRIPT}(?:[-+]|\(t\))?|(?:[Pt]|{_NAME})(?:[<>]=?|=)(?:0[-+]?|{_NAME})")
@@ -152,7 +152,8 @@ def _value_roles(value: re.Match[str]) -> dict[Role, float]:
     usual *= (
         (0.1 if infix else 1) * (0.5 if unit == "v" else 1) * (0.05 if sign == "+" else 0.3 if sign else 1)
     )
-    prefix, unit = prefix or infix.strip("R"), unit.replace("v", "V")
+    usual *= 0.1 if unit == "R" else 1
+    prefix, unit = prefix or infix.strip("R"), unit.upper() if unit in "ΩFHVvA" else "Ω"
     found: dict[Role, float] = {}
     for label, wanted in UNITS.items():
         if wanted and unit in (wanted, "") and (not sign or label in SOURCES):
