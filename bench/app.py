@@ -73,8 +73,9 @@ def measure(browser: Browser, domain: str, ink: list[Stroke], ready: int, stroke
             points = np.concatenate(drawn)[:, :2]
             tab.evaluate("canvas.viewport.fit(argument)", [*points.min(axis=0), *points.max(axis=0)])
             for stroke in drawn:
-                tab.draw([stroke])
-                time.sleep(PAUSE)
+                tab.stroke(stroke)
+                time.sleep(PAUSE)  # First, so that the driver does not compete with what it times.
+                tab.settle()
             times = np.array(tab.page.evaluate("times"))
             tab.page.close()
     return times
