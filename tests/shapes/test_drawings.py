@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import pairwise
 
 import numpy as np
@@ -118,6 +120,33 @@ def test_the_papers_method_finds_flowchart_shapes(options):
 
 def test_the_papers_method_knows_the_stencil():
     assert found(by_hand(shape("cube"), mess=0.3), SHAPES.using("wu"))[0][0] == "cube"
+
+
+def test_the_papers_method_takes_examples_as_plain_lists():
+    examples = {label: [[stroke.tolist() for stroke in shape(label)]] for label in ("cube", "can")}
+    assert found(shape("cube"), SHAPES.using("wu", examples=examples))[0][0] == "cube"
+
+
+@pytest.mark.parametrize(
+    ("examples", "cause"),
+    [
+        ({"heart": [[[(0, 0), (1, 1)]]]}, "no shape"),
+        ({"can": []}, "at least one"),
+        ({"can": [[[(0, 0), (1, np.nan)]]]}, "NaN"),
+    ],
+)
+def test_the_papers_method_refuses_bad_examples(examples, cause):
+    with pytest.raises(InkError, match=cause):
+        SHAPES.using("wu", examples=examples)
+
+
+def test_a_first_stroke_does_not_load_the_random_generators():
+    program = (
+        "import sys, numpy; before = set(sys.modules); import fastsketch;"
+        "fastsketch.Sketch('shapes').add_stroke([(0, 0), (90, 0)]);"
+        "assert 'numpy.random' not in set(sys.modules) - before"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_an_unknown_selection_is_named():

@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import arrays
 from fastsketch.kernels import _contour
 from fastsketch.kernels.dispatch import levels, load
 from fastsketch.symbols import idm
-from fastsketch.symbols.idm import Batch, deformed_distances, features, group_features
+from fastsketch.symbols.idm import Batch, deformed_distances, group_features
 from fastsketch.symbols.network import CONVOLUTIONS, read_arrays
 from tests.symbols.drawings import by_hand, line, shape
 
@@ -17,6 +17,10 @@ CUBE = by_hand(shape("cube"))
 @pytest.fixture(params=levels("idm"))
 def level(request, monkeypatch):
     monkeypatch.setattr(idm, "_native", load("idm", request.param))
+
+
+def features(strokes, **options):
+    return group_features(*Batch.of_symbols([strokes]), **options)[0]
 
 
 def images(strokes, **options):

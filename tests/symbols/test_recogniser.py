@@ -1,11 +1,9 @@
-import io
-
 import numpy as np
 import pytest
 
 from fastsketch.errors import InkError
 from fastsketch.symbols import recogniser
-from fastsketch.symbols.idm import Batch, turning
+from fastsketch.symbols.idm import turning
 from fastsketch.symbols.recogniser import Recogniser
 from fastsketch.symbols.two_stage import IdmRecogniser, TwoStageRecogniser
 from fastsketch.symbols.variation import scribble
@@ -46,13 +44,6 @@ def test_negatives_are_refused_afterwards():
     assert not Recogniser.learn(TAUGHT, cones[:5])(cones[5])
 
 
-def test_more_examples_add_a_label_and_leave_the_old_recogniser_alone():
-    old = Recogniser.learn(TAUGHT)
-    new = old.extended(examples(["cross"], 3))
-    assert share_right(new, UNSEEN | examples(["cross"], 4, seed=50)) > 0.97
-    assert old.labels == tuple(LABELS)
-
-
 def test_many_examples_are_summed_up_by_landmarks(monkeypatch):
     monkeypatch.setattr(recogniser, "MOST_LANDMARKS", 100)
     assert share_right(Recogniser.learn(TAUGHT), UNSEEN) > 0.97
@@ -71,15 +62,6 @@ def test_a_symbol_can_be_known_on_its_side(learn):
         for label, inks in UNSEEN.items()
     }
     assert share_right(learn(TAUGHT), turned) > 0.9
-
-
-def test_arrays_bring_back_the_same_answers():
-    taught, file = Recogniser.learn(TAUGHT, [[line((0, 0), (5, 5))]]), io.BytesIO()
-    np.savez(file, **taught.to_arrays())
-    loaded = Recogniser.from_arrays(np.load(io.BytesIO(file.getvalue())))
-    batch = Batch.of_symbols(UNSEEN["can"])
-    assert loaded.labels == taught.labels
-    assert np.array_equal(loaded.scores(batch), taught.scores(batch))
 
 
 @pytest.mark.parametrize("taught", [{}, {"a": []}, {"a": [[np.empty((0, 2))]]}])

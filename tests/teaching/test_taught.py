@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from fastsketch import Domain, InkError, Sketch, classify, interpret, read_ink
 from fastsketch.diagram import Geometry
 from fastsketch.domains.domain import resolve
-from fastsketch.domains.teaching.patterns import PLACING
 from fastsketch.ink.segments import segment
 from fastsketch.ink.strokes import joined, whole
 from fastsketch.parse.taught.finder import scene_of
 from fastsketch.parse.taught.letters import letters
 from fastsketch.parse.taught.network import _QUARTER_TURNS
 from fastsketch.parse.taught.variation import as_points
+from fastsketch.symbols.poses import PLACING
 from tests.needs import need_corpus
 from tests.teaching.ink import OUTLINES, PINS, circuits_with_lamp, draw, examples, loop, taught, wire
 from training import corpus

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 from importlib import import_module
-from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from fastsketch.diagram import Diagram, Geometry, Layout, Match, SymbolKind
@@ -86,7 +86,7 @@ class Domain:
     def prepare(self) -> Domain:
         """Train what a taught domain needs for whole drawings now, and not at the first one. Return it."""
         if self.lessons:
-            self.lessons.finder()
+            self.lessons.prepare()
         return self
 
     def to_bytes(self) -> bytes:
@@ -149,7 +149,7 @@ def _taught_once(data: bytes) -> Domain:
 
 
 def built_in_names() -> list[str]:
-    folders = files("fastsketch.domains").iterdir()
+    folders = Path(__file__).parent.iterdir()
     return sorted(folder.name for folder in folders if (folder / "definition.py").is_file())
 
 

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsketch.ink.strokes import Run, Runs, Stroke, joined
+from fastsketch.ink.strokes import Run, Runs, Stroke, joined, offsets_of
 from fastsketch.kernels._segments import fit_segments
 from fastsketch.kernels.batches import segment_points_batch
 
@@ -94,7 +93,7 @@ def segment(
     if len({stroke.shape[1] for stroke in ink}) > 1:
         ink = [stroke if stroke.shape[1] == 3 else np.pad(stroke, ((0, 0), (0, 1))) for stroke in ink]
     points = np.concatenate(ink) if ink else np.empty((0, 2))
-    offsets = np.fromiter(accumulate(map(len, ink), initial=0), np.intp)
+    offsets = offsets_of(ink)
     pixel = params.detail and params.detail * (size or _symbol_size(points, offsets))
     cuts, bounds = segment_points_batch(points, offsets, pixel or None)
     marks = np.zeros(len(points), np.uint8)
@@ -132,9 +131,8 @@ def _smooth_arc(points: Floats, sweep: float) -> Stroke:
 def _symbol_size(points: Floats, offsets: NDArray[np.intp]) -> float:
     if not len(points):
         return 0.0
-    sides = np.maximum.reduceat(points[:, :2], offsets[:-1]) - np.minimum.reduceat(
-        points[:, :2], offsets[:-1]
-    )
+    xy, starts = points[:, :2], offsets[:-1]
+    sides = np.maximum.reduceat(xy, starts) - np.minimum.reduceat(xy, starts)
     return 1.4 * float(np.sort(np.hypot(*sides.T))[len(sides) // 2])
 
 

@@ -1,6 +1,7 @@
 """Strokes as checked arrays, and runs of their points."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +71,11 @@ def check_page_size(strokes: int, points: int) -> None:
         raise InkError(f"the page has more than {MAX_STROKES:,} strokes, which is the limit")
     if points > MAX_POINTS:
         raise InkError(f"the page has more than {MAX_POINTS:,} points, which is the limit")
+
+
+def offsets_of(rows: Iterable[Sized]) -> NDArray[np.intp]:
+    """Return where each row starts once they are laid end to end, and where the last one stops."""
+    return np.fromiter(accumulate(map(len, rows), initial=0), np.intp)
 
 
 def cut(strokes: Mapping[int, Stroke], runs: Iterable[Run]) -> list[Stroke]:

@@ -1,18 +1,11 @@
 """Ink whose meaning is settled, by the user or by a surer locator, and what that leaves for the rest."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING
-
-import numpy as np
-from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
-from fastsketch.ink.strokes import Run, Runs, joined, without
+from fastsketch.ink.strokes import Run, Runs, Stroke, cut, joined, without
 from fastsketch.parse.findings import is_symbol
 from fastsketch.parse.stages import Group, Region
-
-if TYPE_CHECKING:
-    from fastsketch.ink.segments import Segments
 
 
 def settled_ink(region: Region) -> Runs:
@@ -20,32 +13,20 @@ def settled_ink(region: Region) -> Runs:
     return joined(run for d in region.decisions if d.kind in ("symbol", "not-symbol") for run in d.ink)
 
 
-def settled_segments(region: Region, segments: "Segments") -> NDArray[np.bool_]:
-    return segments.within(settled_ink(region))
-
-
-def decided_groups(region: Region, rank: Callable[[Runs], list[Match]]) -> list[Group]:
+def decided_groups(region: Region, rank: Callable[[list[Stroke]], list[Match]]) -> list[Group]:
     """Return a group for each symbol that the user decided on. Of two that share ink, the later stands."""
     groups: list[Group] = []
     for decision in reversed(region.decisions):
         ink = joined(decision.ink)
         if decision.kind == "symbol" and ink and not any(shares_ink(ink, group.ink) for group in groups):
-            ranking = rank(ink)
+            ranking = rank(cut(region.strokes, ink))
             if decision.label is not None:
                 ranking = [
                     Match(decision.label, 1.0),
                     *(Match(m.label, 0.0) for m in ranking if m.label != decision.label),
                 ]
-            groups.append(
-                Group(
-                    ink,
-                    tuple(ranking),
-                    decision.variant,
-                    decision.geometry,
-                    decision.pins,
-                    1.0 * bool(decision.pins),
-                )
-            )
+            placing = decision.variant, decision.geometry, decision.pins
+            groups.append(Group(ink, tuple(ranking), *placing, certainty=1.0 * bool(decision.pins)))
     return groups[::-1]
 
 

@@ -58,7 +58,7 @@ class EditDetector:
         if not old or not new or label not in self.scorer.labels:
             return None
         low, high = box_of(old)
-        size = float(np.hypot(*(high - low)))
+        size = diagonal(old)
         if not 0.05 * size < diagonal(new) < 6 * size:
             return None
         center = (low + high) / 2

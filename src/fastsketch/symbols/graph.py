@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.resources import files
 from typing import NamedTuple
 
 from fastsketch.errors import InkError
+from fastsketch.files import shipped
 
 CORRECTION, REPLACEMENT, ENHANCEMENT = MODES = ("correction", "replacement", "enhancement")
 Area = tuple[float, float, float, float]
@@ -92,4 +92,4 @@ def _quoted(text: str) -> str:
 
 def read_graph(package: str) -> ShapeGraph:
     """Read the graph that ships in a domain's folder."""
-    return ShapeGraph.from_json((files(package) / "graph.json").read_text(encoding="utf-8"))
+    return ShapeGraph.from_json(shipped(package, "graph.json").read_text(encoding="utf-8"))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fastsketch.ink.strokes import Stroke
+from fastsketch.ink.strokes import Stroke, offsets_of
 from fastsketch.kernels.dispatch import load
 
 FEATURES = 720
@@ -32,7 +32,7 @@ class Batch(NamedTuple):
     def of_groups(cls, strokes: Sequence[Stroke], groups: Groups) -> "Batch":
         """Pack groups that are given as indices into `strokes`."""
         points = np.concatenate([stroke[:, :2] for stroke in strokes]) if strokes else np.empty((0, 2))
-        return cls(points, _bounds(strokes), groups)
+        return cls(points, offsets_of(strokes), groups)
 
     @classmethod
     def of_symbols(cls, symbols: Sequence[Sequence[Stroke]]) -> "Batch":
@@ -86,12 +86,7 @@ def pack(
         raise ValueError(f"points must have shape (n, 2) or (n, 3), got {points.shape}")
     members = np.fromiter(chain.from_iterable(groups), np.intp)
     offsets = np.ascontiguousarray(offsets, dtype=np.intp).reshape(-1)
-    return points, offsets, members, _bounds(groups), _four_each(warps, len(groups))
-
-
-def features(strokes: Sequence[Stroke], *, stretch: float = 1.0) -> Features:
-    """Return the 720 features of one symbol."""
-    return group_features(*Batch.of_symbols([strokes]), stretch=stretch)[0]
+    return points, offsets, members, offsets_of(groups), _four_each(warps, len(groups))
 
 
 def deformed_distances(query: ArrayLike, templates: ArrayLike) -> Features:
@@ -109,10 +104,6 @@ def turning(angles: ArrayLike) -> NDArray[np.float64]:
     """Return the matrices that turn ink clockwise by `angles` radians."""
     cos, sin = np.cos(angles), np.sin(angles)
     return np.stack([cos, -sin, sin, cos], axis=-1).reshape(*cos.shape, 2, 2)
-
-
-def _bounds(rows: Sequence[Sequence[int]] | Sequence[Stroke]) -> NDArray[np.intp]:
-    return np.fromiter(accumulate(map(len, rows), initial=0), np.intp)
 
 
 def _four_each(values: ArrayLike | None, count: int) -> NDArray[np.float64] | None:

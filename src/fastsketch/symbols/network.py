@@ -1,12 +1,12 @@
 """A small convolutional network over a symbol's feature images. `training.symbol_network` trains it."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsketch.files import shipped
 from fastsketch.kernels.dispatch import load
 from fastsketch.symbols.idm import Features
 
@@ -16,7 +16,7 @@ _native = load("convolution")
 
 
 def read_arrays(package: str, name: str) -> dict[str, NDArray[Any]]:
-    with (files(package) / name).open("rb") as file, np.load(file) as arrays:
+    with np.load(shipped(package, name)) as arrays:
         return dict(arrays)
 
 

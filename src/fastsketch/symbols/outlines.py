@@ -4,13 +4,13 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib.resources import files
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Geometry
+from fastsketch.files import shipped
 from fastsketch.ink.strokes import Stroke
 from fastsketch.kernels.dispatch import load
 from fastsketch.symbols.idm import turning
@@ -76,7 +76,8 @@ class Outline:
         height = float(1 / np.hypot(self.aspect[0], 1))
         return Geometry((0.0, 0.0), (self.aspect[0] * height, height))
 
-    def sample(self, rng: np.random.Generator) -> Geometry:
+    # The annotation is quoted so that a first stroke does not import numpy.random.
+    def sample(self, rng: "np.random.Generator") -> Geometry:
         """Return a level geometry of unit area, at random among those that people draw."""
         usual, least, most = np.log(self.aspect)
         side = float(np.exp(rng.triangular(least, usual, most + 1e-9) / 2))
@@ -110,7 +111,7 @@ class Outline:
 def read_outlines(package: str, name: str, base: Mapping[str, Outline] | None = None) -> dict[str, Outline]:
     """Read a TOML file with a table of `Outline` fields for each label. `like` may name one in `base`."""
     outlines: dict[str, Outline] = {}
-    for label, fields in tomllib.loads((files(package) / name).read_text(encoding="utf-8")).items():
+    for label, fields in tomllib.loads(shipped(package, name).read_text(encoding="utf-8")).items():
         like = fields.get("like")
         model = like and (outlines.get(like) or (base or {})[like])
         outlines[label] = replace(model, **fields) if model else Outline(**fields)

@@ -25,8 +25,16 @@ class Scorer(ABC):
 
     def __call__(self, strokes: Sequence[Stroke]) -> list[Match]:
         """Rank the likeliest labels for one symbol, best first. Ink that is no symbol gives an empty list."""
-        scores = self.scores(Batch.of_symbols([strokes]))[0]
+        scores = self.scores_of(strokes)
         return self.ranking(scores) if scores.sum() >= self.threshold else []
+
+    def scores_of(self, strokes: Sequence[Stroke]) -> Features:
+        return self.scores(Batch.of_symbols([strokes]))[0]
+
+    def name_symbol(self, strokes: Sequence[Stroke]) -> list[Match]:
+        """Rank the labels for ink that is known to be a symbol: they share a score of 1."""
+        scores = self.scores_of(strokes) + np.float32(1e-30)
+        return self.ranking(scores / scores.sum())
 
     def ranking(self, scores: Features) -> list[Match]:
         best = (-scores).argsort(kind="stable")[:MOST_MATCHES]

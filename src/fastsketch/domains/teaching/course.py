@@ -1,6 +1,6 @@
 """All that a domain has been taught, and the models that are made from it when they are first needed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from threading import Lock
 
@@ -8,12 +8,14 @@ from fastsketch.diagram import Geometry, Match
 from fastsketch.domains import saved
 from fastsketch.domains.domain import Domain, built_in_names, resolve
 from fastsketch.domains.likeness import Likeness
-from fastsketch.domains.teaching.lessons import Lesson, checked_lessons, checked_name
+from fastsketch.domains.teaching.lessons import EXAMPLES_USED, Lesson, checked_lessons, checked_name
 from fastsketch.domains.teaching.patterns import Pattern
 from fastsketch.errors import InkError
 from fastsketch.ink.strokes import Stroke
 from fastsketch.parse.taught.finder import Finder
 from fastsketch.parse.taught.variation import Example
+from fastsketch.symbols.idm import Features
+from fastsketch.symbols.memory import remembering
 from fastsketch.symbols.recogniser import Recogniser
 from fastsketch.symbols.scorer import Scorer
 
@@ -30,7 +32,8 @@ class Course:
         self.kinds = {label: lesson.kind for label, lesson in lessons.items()}
         if base:
             _check_against(base, lessons)
-            self.kinds = {**base.kinds, **self.kinds, **base.kinds}
+            new = {label: kind for label, kind in self.kinds.items() if self.is_new(label)}
+            self.kinds = {**base.kinds, **new}
         self._turns = any(kind.pins for kind in self.kinds.values())
         self._recogniser_name = recogniser
         self._patterns: dict[str, Pattern] = {}
@@ -56,11 +59,14 @@ class Course:
         return Recogniser.learn(examples, [other.strokes for other in self._others], turns=self._turns)
 
     @cached_property
-    def second_opinion(self) -> Scorer:
-        """Names what the finder hesitates over. It learns from other features, so it errs elsewhere."""
-        return Recogniser.learn(
-            {label: lesson.examples[:20] for label, lesson in self.lessons.items()}, turns=True
-        )
+    def second_opinion(self) -> Callable[[Sequence[Stroke]], Features]:
+        """Scores what the finder hesitates over. It learns from other features, so it errs elsewhere."""
+        examples = {label: lesson.examples[:EXAMPLES_USED] for label, lesson in self.lessons.items()}
+        return remembering(Recogniser.learn(examples, turns=True).scores_of)
+
+    def prepare(self) -> None:
+        """Make the models that whole drawings need, so that no stroke waits for one."""
+        _ = self.finder(), self.second_opinion, [self.pattern(label) for label in self.lessons]
 
     def finder(self) -> Finder:
         with self._training:
@@ -93,21 +99,21 @@ class Course:
 
     @cached_property
     def _likeness(self) -> Likeness:
-        examples = [ink for lesson in self.lessons.values() for ink in lesson.examples[:20]]
+        examples = [ink for lesson in self.lessons.values() for ink in lesson.examples[:EXAMPLES_USED]]
         return Likeness(examples, self._turns)
 
     @cached_property
     def _others(self) -> list[Example]:
         """The base's symbols, which must not be taken for taught ones."""
-        base, others = self.base, []
-        for label, kind in base.kinds.items() if base else ():
-            assert base
-            geometry = base.usual(label) if base.usual else Geometry((0.0, 0.0), (1.0, 0.7))
-            if label not in self.lessons:
-                others += [
-                    Example(*base.outline(label, geometry, variant)) for variant in kind.variants or (None,)
-                ]
-        return others
+        if (base := self.base) is None:
+            return []
+        usual = base.usual or (lambda label: Geometry((0.0, 0.0), (1.0, 0.7)))
+        return [
+            Example(*base.outline(label, usual(label), variant))
+            for label, kind in base.kinds.items()
+            if label not in self.lessons
+            for variant in kind.variants or (None,)
+        ]
 
     def to_bytes(self) -> bytes:
         base = self.base

@@ -18,6 +18,8 @@ Pins = Mapping[str, Point] | Sequence[str]
 MOST_LABELS = 256
 MOST_PINS = 64
 LONGEST_NAME = 100
+EXAMPLES_USED = 20
+"""Of each label, by all that looks at whole drawings. The recogniser of lone symbols uses every one."""
 
 
 class Lesson(NamedTuple):

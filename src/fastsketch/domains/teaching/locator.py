@@ -2,20 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from fastsketch.diagram import Match
 from fastsketch.domains.domain import resolve
 from fastsketch.domains.teaching.course import Course
 from fastsketch.domains.teaching.placing import leads_to
 from fastsketch.ink.segments import segment
-from fastsketch.ink.strokes import Runs, cut
+from fastsketch.ink.strokes import Stroke, cut
 from fastsketch.kernels._polylines import length_over_diagonal
 from fastsketch.parse.findings import is_symbol
-from fastsketch.parse.settled import decided_groups, overruled, settled_segments, shares_ink
+from fastsketch.parse.settled import decided_groups, overruled, settled_ink, shares_ink
 from fastsketch.parse.stages import MARK, WRITING, Group, Region
 from fastsketch.parse.taught.network import Table
-from fastsketch.symbols.idm import Batch
+from fastsketch.symbols.scorer import MOST_MATCHES
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +25,7 @@ class TaughtLocator:
     def __call__(self, region: Region) -> list[Group]:
         course, likely = self.course, self._likely(region)
         found = [group for group in likely if _sureness(group) > self.threshold]
-        decided = decided_groups(region, lambda ink: self._rank(region, ink))
+        decided = decided_groups(region, self._rank)
         if course.base is None:
             writing = _writing(region, found + decided)
             written = [run for group in writing for run in group.ink]
@@ -47,23 +45,21 @@ class TaughtLocator:
         """Return the finder's symbols, with those that fall a little short of the threshold."""
         course, segments, groups = self.course, segment(region.strokes, region.decisions), []
         for members, chances in course.finder().find(
-            segments, settled_segments(region, segments), 0.6 * self.threshold
+            segments, segments.within(settled_ink(region)), 0.6 * self.threshold
         ):
             ink = segments.ink(members)
             if chances.max() < 0.95 * chances.sum():
-                scores = course.second_opinion.scores(Batch.of_symbols([cut(region.strokes, ink)]))[0]
+                scores = course.second_opinion(cut(region.strokes, ink))
                 blended = chances * (scores / (scores.sum() + 1e-30) + 1e-4) ** 0.35
                 chances = blended * (chances.sum() / blended.sum())
             groups.append(Group(ink, _ranking(tuple(course.lessons), chances)))
         return groups
 
-    def _rank(self, region: Region, ink: Runs) -> list[Match]:
+    def _rank(self, strokes: list[Stroke]) -> list[Match]:
         """Rank the labels for ink that is known to be a symbol."""
-        strokes, recogniser = cut(region.strokes, ink), self.course.recogniser
         if self.course.base and (ranking := self.course.classify(strokes)):
             return ranking
-        scores = recogniser.scores(Batch.of_symbols([strokes]))[0] + np.float32(1e-30)
-        return recogniser.ranking(scores / scores.sum())
+        return self.course.recogniser.name_symbol(strokes)
 
     def _beats(self, region: Region, taught: Group, groups: list[Group]) -> bool:
         """Tell whether a taught symbol should stand against what the base made of its ink."""
@@ -100,5 +96,6 @@ def _writing(region: Region, symbols: list[Group]) -> list[Group]:
 
 
 def _ranking(labels: tuple[str, ...], chances: Table) -> tuple[Match, ...]:
-    best = np.argsort(-chances, kind="stable")[:10].tolist()
-    return tuple(Match(labels[k], round(min(chances.item(k), 1.0), 3)) for k in best)
+    scores = chances.tolist()
+    best = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[:MOST_MATCHES]
+    return tuple([Match(labels[k], round(min(scores[k], 1.0), 3)) for k in best])

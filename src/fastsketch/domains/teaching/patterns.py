@@ -2,24 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import pi
 
 import numpy as np
 
 from fastsketch.diagram import Geometry
-from fastsketch.domains.teaching.lessons import Lesson
+from fastsketch.domains.teaching.lessons import EXAMPLES_USED, Lesson
 from fastsketch.ink.segments import Floats, fitted_polylines
 from fastsketch.ink.strokes import Point, Stroke
 from fastsketch.parse.taught.variation import Example
 from fastsketch.symbols.idm import Batch, Features, group_features, turning
-from fastsketch.symbols.sampling import box_of
+from fastsketch.symbols.memory import remembering
+from fastsketch.symbols.poses import PLACING, POSES
+from fastsketch.symbols.sampling import box_of, squared_distances
 
-POSES = [(angle, mirrored) for mirrored in (False, True) for angle in (0.0, pi / 2, pi, -pi / 2)]
-PLACING = np.array([turning(angle).round() * (1, -1 if mirrored else 1) for angle, mirrored in POSES])
-"""For each pose, the matrix that takes a column from the symbol's own frame to the page."""
-_RELUCTANCE = np.array([1.0, 1.1, 1.1, 1.1, 1.15, 1.2, 1.2, 1.2])
+_RELUCTANCE = np.array([1.0, 1.1, 1.1, 1.1, 1.2, 1.2, 1.15, 1.2])
 """Of poses that look the same, the plainest wins."""
-_MOST_EXAMPLES = 20
 _LEVEL = 0.15
 """A line with less slope than this is drawn level or upright."""
 
@@ -30,25 +27,20 @@ def _views(strokes: Sequence[Stroke]) -> Features:
     return group_features(*batch, stretch=0.7, warps=PLACING.transpose(0, 2, 1))
 
 
-def _distances(views: Features, templates: Features) -> Floats:
-    return np.maximum(
-        (views**2).sum(axis=-1)[..., None] + (templates**2).sum(axis=1) - 2 * views @ templates.T, 0
-    )
-
-
 class Pattern:
     """Its own frame is that of the example that has the pins, or else of the most typical one."""
 
     def __init__(self, lesson: Lesson) -> None:
-        self._inks = lesson.drawn()[:_MOST_EXAMPLES]
+        self._inks = lesson.drawn()[:EXAMPLES_USED]
         views = np.array([_views(ink) for ink in self._inks])
-        typical = np.sqrt(_distances(views[:, 0], views[:, 0])).sum(axis=1).argmin()
+        typical = np.sqrt(squared_distances(views[:, 0], views[:, 0])).sum(axis=1).argmin()
         self._model = 0 if lesson.places else int(typical)
-        self._poses = (_distances(views, views[self._model, :1])[..., 0] * _RELUCTANCE).argmin(axis=1)
+        self._poses = (((views - views[self._model, 0]) ** 2).sum(axis=2) * _RELUCTANCE).argmin(axis=1)
         self._templates = views[np.arange(len(views)), self._poses]
         low, high = box_of(self._inks[self._model])
         self._center, self._sides = (low + high) / 2, np.maximum(high - low, 0.02 * (high - low).max())
         self._pins = (np.reshape(lesson.places, (-1, 2)) - self._center) / self._sides
+        self._remembered_fit = remembering(self._fit)
 
     @cached_property
     def _lines(self) -> list[Stroke]:
@@ -64,6 +56,8 @@ class Pattern:
         return [line @ matrix + geometry.center for line in self._lines], self.pins(geometry)
 
     def pins(self, geometry: Geometry) -> tuple[Point, ...]:
+        if not len(self._pins):
+            return ()
         return tuple((x, y) for x, y in (self._pins @ _matrix(geometry) + geometry.center).tolist())
 
     def fit(self, strokes: Sequence[Stroke], leads: Sequence[Point] = ()) -> tuple[Geometry, float]:
@@ -71,9 +65,12 @@ class Pattern:
 
         `leads` are where wires arrive. They settle the pose of a symbol that looks the same when turned.
         """
-        distances = _distances(_views(strokes), self._templates).min(axis=1) + 1
+        return self._remembered_fit(strokes, tuple(leads) if len(self._pins) else ())
+
+    def _fit(self, strokes: Sequence[Stroke], leads: Sequence[Point]) -> tuple[Geometry, float]:
+        distances = squared_distances(_views(strokes), self._templates).min(axis=1) + 1
         placed = self._pins @ PLACING.transpose(0, 2, 1)
-        if len(leads) and len(self._pins):
+        if leads:
             low, high = box_of(strokes)
             arrivals = (np.array(leads) - (low + high) / 2) / np.maximum(
                 high - low, 0.2 * (high - low).max() + 1e-300

@@ -6,10 +6,12 @@ import numpy as np
 
 from fastsketch.diagram import SymbolKind
 from fastsketch.domains.teaching.course import Course
-from fastsketch.ink.strokes import Point, Run, cut
-from fastsketch.parse.findings import points_of, ungrouped
+from fastsketch.ink.strokes import Point, Run, Stroke, cut
+from fastsketch.parse.findings import ungrouped
 from fastsketch.parse.nets import connect_nets
 from fastsketch.parse.stages import LINE, Findings, Group, Region
+from fastsketch.parse.taught.variation import Path, as_path
+from fastsketch.symbols.memory import remembering
 
 _REACH = 0.27
 """How far from a symbol a wire may stop, as a share of the symbol's size."""
@@ -40,6 +42,14 @@ def _placed(course: Course, region: Region, group: Group, leads: list[Point]) ->
     return group._replace(geometry=geometry, pins=pins or tuple(leads), certainty=certainty if pins else 0.0)
 
 
+@remembering
+def _outreach(strokes: Sequence[Stroke]) -> tuple[Path, complex, float]:
+    """Return some points of a symbol's ink, their mean, and how far they reach from it."""
+    ink = as_path(np.concatenate(strokes))
+    ink = ink[:: 1 + len(ink) // 200]
+    return ink, complex(ink.mean()), float(np.abs(ink - ink.mean()).max())
+
+
 def leads_to(region: Region, lines: Sequence[Run], symbols: Sequence[Group]) -> dict[int, tuple[int, Point]]:
     """Return the symbol and the place at which each end of a line arrives. Line k has ends 2k and 2k + 1."""
     ends = np.array(
@@ -47,18 +57,16 @@ def leads_to(region: Region, lines: Sequence[Run], symbols: Sequence[Group]) -> 
     )
     arrivals: dict[int, tuple[float, int, complex]] = {}
     for k, symbol in enumerate(symbols if lines else ()):
-        ink = points_of(region, symbol.ink).view(np.complex128)[:, 0]
-        ink = ink[:: 1 + len(ink) // 200]
-        radii = np.abs(ink - ink.mean())
-        reach = 2 * _REACH * radii.max()
-        near = np.flatnonzero(np.abs(ends - ink.mean()) < radii.max() + reach)[: 8 * _MOST_LEADS]
+        ink, middle, radius = _outreach(cut(region.strokes, symbol.ink))
+        reach = 2 * _REACH * radius
+        near = (np.abs(ends - middle) < radius + reach).nonzero()[0][: 8 * _MOST_LEADS]
+        if not len(near):
+            continue
         apart = np.abs(ends[near, None] - ink)
         gaps = dict(zip(near.tolist(), apart.min(axis=1).tolist(), strict=True))
         for (end, gap), place in zip(gaps.items(), ink[apart.argmin(axis=1)].tolist(), strict=True):
             # Of a stub or a blot with both ends at one symbol, only the nearer end counts.
-            if gap < min(reach, arrivals.get(end, (reach,))[0]) and (gap, end) < (
-                gaps.get(end ^ 1, reach),
-                end ^ 1,
-            ):
+            is_nearer = (gap, end) < (gaps.get(end ^ 1, reach), end ^ 1)
+            if is_nearer and gap < min(reach, arrivals.get(end, (reach,))[0]):
                 arrivals[end] = gap, k, place
     return {end: (k, (place.real, place.imag)) for end, (_, k, place) in arrivals.items()}

@@ -9,7 +9,7 @@ from fastsketch.ink.segments import Floats, Segments, segment
 from fastsketch.ink.strokes import Stroke
 from fastsketch.kernels._meetings import Meetings
 from fastsketch.parse.gennari.params import GennariParams
-from fastsketch.symbols.sampling import box_of
+from fastsketch.symbols.sampling import diagonal
 
 FEATURES = (
     "strokes", "lines", "arcs", "L", "T", "X", "parallel pairs", "perpendicular pairs", "spread of ends",
@@ -22,8 +22,7 @@ def meetings_of(segments: Segments, params: GennariParams) -> Meetings:
 
 def features_of(strokes: Sequence[Stroke], params: GennariParams) -> Floats:
     """Return the nine features of one symbol's ink."""
-    low, high = box_of(strokes)
-    segments = segment(dict(enumerate(strokes)), (), params.segments, float(np.hypot(*(high - low))))
+    segments = segment(dict(enumerate(strokes)), (), params.segments, diagonal(strokes))
     window = np.array([[0, len(segments.runs)]], np.intp)
     return meetings_of(segments, params).measure(window)[0, : len(FEATURES)]
 

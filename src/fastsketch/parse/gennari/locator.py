@@ -8,12 +8,12 @@ import numpy as np
 
 from fastsketch.diagram import Match, SymbolKind
 from fastsketch.ink.segments import Floats, segment
-from fastsketch.ink.strokes import Stroke, cut
+from fastsketch.ink.strokes import Stroke
 from fastsketch.parse.gennari import repairs
 from fastsketch.parse.gennari.definitions import Definitions, features_of
 from fastsketch.parse.gennari.params import GennariParams
 from fastsketch.parse.gennari.reading import Reading
-from fastsketch.parse.settled import decided_groups, settled_segments
+from fastsketch.parse.settled import decided_groups, settled_ink
 from fastsketch.parse.stages import Group, Region
 
 
@@ -26,11 +26,11 @@ class GennariLocator:
     params: GennariParams = field(default_factory=GennariParams)
 
     def __call__(self, region: Region) -> list[Group]:
-        groups = decided_groups(region, lambda ink: self.rank(cut(region.strokes, ink)))
+        groups = decided_groups(region, self.rank)
         segments = segment(region.strokes, region.decisions, self.params.segments)
         connections = np.array([len(self.kinds[label].pins) for label in self.definitions.labels])
         reading = Reading(
-            segments, settled_segments(region, segments), self.definitions, connections, self.params
+            segments, segments.within(settled_ink(region)), self.definitions, connections, self.params
         )
         if not len(reading.candidates.windows):
             return groups

@@ -40,14 +40,8 @@ class Bounds(NamedTuple):
         for strokes in examples:
             segments = segment(dict(enumerate(strokes)))
             short, long = sorted(np.ptp(segments.samples, axis=(0, 1)) + 1e-300)
-            rows.append(
-                (
-                    len(segments.runs),
-                    len(strokes),
-                    short / long,
-                    segments.ink_lengths.sum() / np.hypot(short, long),
-                )
-            )
+            winding = segments.ink_lengths.sum() / np.hypot(short, long)
+            rows.append((len(segments.runs), len(strokes), short / long, winding))
         low, high = np.min(rows, axis=0).tolist(), np.max(rows, axis=0).tolist()
         counts = min(int(1.3 * high[0]) + 4, _MOST_SEGMENTS), min(int(high[1]) + 2, _MOST_STROKES)
         return cls(*counts, 0.55 * low[2], 0.8 * low[3], 1.5 * high[3])

@@ -1,9 +1,8 @@
 """A stroke font, so that made-up drawings hold writing that a finder must learn to pass over."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Path = NDArray[np.complex128]
+from fastsketch.parse.taught.variation import Path
 
 # A stroke is a list of xy digits on a grid 6 wide and 8 high. A point after `~` pulls the line toward it.
 _GLYPHS = {

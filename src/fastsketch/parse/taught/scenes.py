@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsketch.ink.strokes import Stroke
-from fastsketch.parse.taught.letters import Path, letters
+from fastsketch.parse.taught.letters import letters
 from fastsketch.parse.taught.variation import (
     PORTS,
     SIDES,
     SPACING,
     Drawn,
     Example,
+    Path,
     as_path,
     as_points,
     evenly,

@@ -9,7 +9,8 @@ from fastsketch.ink.segments import Floats, Segments, segment
 from fastsketch.parse.taught.finder import Bounds, Finder, scene_of, totals
 from fastsketch.parse.taught.network import train
 from fastsketch.parse.taught.scenes import Scenes, make_scenes
-from fastsketch.parse.taught.variation import Example, as_path, box_of
+from fastsketch.parse.taught.variation import Example
+from fastsketch.symbols.sampling import diagonal
 
 _DOUBTFUL = -2
 _SIEVED_OUT = 0.01
@@ -40,17 +41,7 @@ def train_finder(classes: Sequence[Sequence[Example]], others: Sequence[Example]
 
 def _sizes(classes: Sequence[Sequence[Example]]) -> Floats:
     """Return the usual size of each class, over that of the median class."""
-    logs = np.array(
-        [
-            np.median(
-                [
-                    np.log(abs(box_of(np.concatenate([as_path(stroke) for stroke in ink]))[1]))
-                    for ink, _ in examples
-                ]
-            )
-            for examples in classes
-        ]
-    )
+    logs = np.array([np.median([np.log(diagonal(ink)) for ink, _ in examples]) for examples in classes])
     return np.exp(np.clip(logs - np.median(logs), -1.8, 1))
 
 

@@ -5,10 +5,11 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsketch.ink.strokes import Point, Stroke
-from fastsketch.parse.taught.letters import Path
 
+Path = NDArray[np.complex128]
 SPACING = 1 / 20
 """Between points, for a symbol of size 1."""
 SIDES = (-1 + 0j, 1 + 0j, -1j, 1j)
@@ -45,15 +46,14 @@ def as_points(path: Path) -> Stroke:
     return np.ascontiguousarray(path).view(np.float64).reshape(-1, 2)
 
 
-def box_of(points: Path) -> tuple[complex, complex]:
-    """Return the centre and the sides."""
+def _center_and_sides(points: Path) -> tuple[complex, complex]:
     low, high = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
     return (low + high) / 2, high - low
 
 
 def redrawings(paths: Sequence[Path], pins: Sequence[Point], rng: np.random.Generator) -> Iterator[Drawn]:
     """Yield the symbol without end: stretched, bent, and with its strokes moved against each other."""
-    center, sides = box_of(np.concatenate(paths))
+    center, sides = _center_and_sides(np.concatenate(paths))
     size = max(sides.real, sides.imag) or 1.0
     paths = [evenly((path - center) / size, SPACING) for path in paths]
     ink, sides = np.concatenate(paths), sides / size
@@ -79,7 +79,7 @@ def _loosened(points: Path, spans: list[tuple[int, int]], rng: np.random.Generat
     rows = np.tile(points, (_BATCH, 1))
     for first, past in spans:
         stroke = points[first:past]
-        center, sides = box_of(stroke)
+        center, sides = _center_and_sides(stroke)
         size = abs(sides)
         grow = np.exp(rng.normal(0, 0.05 + 0.25 * max(1 - size / 0.7, 0), (_BATCH, 1)))
         turn = np.exp(1j * rng.normal(0, 0.04, (_BATCH, 1)))

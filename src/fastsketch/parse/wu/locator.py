@@ -1,12 +1,11 @@
 """Wu 2014's full sketch recognition: candidates, edits, then selection."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import Literal
 
-from fastsketch.diagram import Match
 from fastsketch.errors import InkError
-from fastsketch.ink.strokes import Runs, cut, joined, whole, without
+from fastsketch.ink.strokes import cut, joined, whole, without
 from fastsketch.parse.findings import ungrouped
 from fastsketch.parse.selection import select
 from fastsketch.parse.settled import decided_groups, settled_ink
@@ -17,7 +16,6 @@ from fastsketch.parse.wu.shapes import Shape, edited, scored
 from fastsketch.parse.wu.strokes import Strokes
 from fastsketch.parse.wu.writing import among_writing, labels_of
 from fastsketch.symbols.edits import EditDetector
-from fastsketch.symbols.idm import Batch
 from fastsketch.symbols.scorer import Scorer
 from fastsketch.symbols.stencil import Stencil
 
@@ -44,9 +42,8 @@ class WuLocator:
             raise InkError(f"there is no selection {self.selection!r}; choose from belief, greedy-backward")
 
     def __call__(self, region: Region) -> list[Group]:
-        decided = [
-            self._placed(region, group) for group in decided_groups(region, partial(self._rank, region))
-        ]
+        named = decided_groups(region, self.scorer.name_symbol)
+        decided = [self._placed(region, group) for group in named]
         struck = tuple(decision for decision in region.decisions if decision.kind == "not-symbol")
         others = cache(lambda: self.background(Region(region.strokes, struck)) if self.background else [])
         runs = without(whole(region.strokes), settled_ink(region))
@@ -79,11 +76,6 @@ class WuLocator:
         size = strokes.box(shape.members).diagonal
         small = strokes.of(k for k in shape.members if strokes.sizes[k] < 0.3 * size)
         return self.stencil.misfit(shape.ranking[0].label, shape.ink, small) < MOST_MISFIT
-
-    def _rank(self, region: Region, ink: Runs) -> list[Match]:
-        """The user says that this is a shape, so the scores are shared among the labels."""
-        scores = self.scorer.scores(Batch.of_symbols([cut(region.strokes, ink)]))[0]
-        return self.scorer.ranking(scores / max(scores.sum(), 1e-30))
 
     def _placed(self, region: Region, group: Group) -> Group:
         if group.geometry is not None or group.label not in self.stencil.outlines:

@@ -97,7 +97,7 @@ def _edit(strokes: Strokes, old: Shape, new: list[int], detector: EditDetector) 
     edit = detector(old.ranking[0].label, old.ink, strokes.of(new))
     if edit is None:
         return None
-    scores = detector.scorer.scores(Batch.of_symbols([edit.ink]))[0]
+    scores = detector.scorer.scores_of(edit.ink)
     best = Match(edit.label, scores.item(detector.scorer.labels.index(edit.label)))
     ranking = (best, *(match for match in detector.scorer.ranking(scores) if match.label != edit.label))
     members = old.members.union(new)

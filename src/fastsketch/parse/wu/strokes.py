@@ -1,50 +1,16 @@
 """The strokes of a region: their boxes, and what each end rests on."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from fastsketch.ink.strokes import Stroke
 from fastsketch.ink.trace import trace
 from fastsketch.parse.proximity import passing, stroke_spans
+from fastsketch.parse.wu.boxes import Box
 
 GAP = 0.25
 """The widest gap that an end may leave and still rest on a stroke, over the larger of their diagonals."""
-
-
-class Box(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    @property
-    def diagonal(self) -> float:
-        return abs(complex(self.width, self.height))
-
-    def gaps(self, other: "Box") -> tuple[float, float]:
-        """Return the space between two boxes along x and along y; it is negative where they overlap."""
-        return (
-            max(self.left, other.left) - min(self.right, other.right),
-            max(self.top, other.top) - min(self.bottom, other.bottom),
-        )
-
-    def holds(self, other: "Box") -> bool:
-        return (
-            self.left <= other.left
-            and self.top <= other.top
-            and other.right <= self.right
-            and other.bottom <= self.bottom
-        )
 
 
 class Strokes:
@@ -58,7 +24,7 @@ class Strokes:
         self.boxes = [Box(*row) for row in corners.tolist()]
         self._corners = corners
         self.sizes = [box.diagonal for box in self.boxes]
-        path = points.view(np.complex128)[:, 0]
+        path = traced.path
         along = np.append(0, abs(np.diff(path)).cumsum())
         self.lengths: list[float] = np.diff(along[np.array(spans)])[:, 0].tolist()
         near = passing(traced, spans, path[np.ravel(spans)].tolist(), GAP * max(self.sizes))

@@ -10,6 +10,7 @@ from fastsketch.ink.strokes import Runs, Stroke, cut, joined, without
 from fastsketch.parse.findings import is_symbol
 from fastsketch.parse.settled import overruled
 from fastsketch.parse.stages import LINE, MARK, WRITING, Group, Region
+from fastsketch.parse.wu.boxes import Box
 from fastsketch.symbols.sampling import box_of, diagonal
 from fastsketch.symbols.stencil import Stencil
 
@@ -26,9 +27,8 @@ def labels_of(region: Region, others: Sequence[Group]) -> Runs:
     if not boxes or not words:
         return ()
     low, high = np.transpose(boxes, (1, 0, 2))
-    letter_low, letter_high = np.transpose([box_of([s]) for s in cut(region.strokes, words)], (1, 0, 2))[
-        :, :, None
-    ]
+    letters = np.array([box_of([stroke]) for stroke in cut(region.strokes, words)])
+    letter_low, letter_high = letters[:, :1], letters[:, 1:]
     is_small = (letter_high - letter_low).max(axis=2) < 0.35 * (high - low).max(axis=1)
     is_inside = ((low < letter_low) & (letter_high < high)).all(axis=2)
     return joined(compress(words, (is_small & is_inside).any(axis=1)))
@@ -72,12 +72,7 @@ def _is_part_of(region: Region, shape: Group, other: Group | None, drawn: Runs, 
     # A lone o is writing if it labels something that is much larger.
     if not rest:
         return bool(other.links) and diagonal(ink) < 0.12 * diagonal(cut(region.strokes, drawn))
-    return _height(ink) < LETTER_HEIGHT * max(_height([stroke]) for stroke in rest)
-
-
-def _height(ink: Sequence[Stroke]) -> float:
-    low, high = box_of(ink)
-    return float(high[1] - low[1])
+    return Box.around(ink).height < LETTER_HEIGHT * max(Box.around([stroke]).height for stroke in rest)
 
 
 def _letters(
@@ -110,13 +105,12 @@ def _joins_shapes(group: Group | None) -> bool:
 
 
 def _stands_beside(ink: Sequence[Stroke], stroke: Stroke) -> bool:
-    (low, high), (other_low, other_high) = box_of(ink), box_of([stroke])
-    (width, height), tall = high - low, other_high[1] - other_low[1]
-    across, down = np.maximum(low, other_low) - np.minimum(high, other_high)
-    return bool(
-        width < 1.8 * height
-        and 0.6 * height < tall < 3.5 * height
-        and -0.25 * width < across < 0.6 * max(height, tall)
-        and down < -0.5 * min(height, tall)
-        and not (low[0] < other_low[0] and other_high[0] < high[0])
+    box, other = Box.around(ink), Box.around([stroke])
+    across, down = box.gaps(other)
+    return (
+        box.width < 1.8 * box.height
+        and 0.6 * box.height < other.height < 3.5 * box.height
+        and -0.25 * box.width < across < 0.6 * max(box.height, other.height)
+        and down < -0.5 * min(box.height, other.height)
+        and not (box.left < other.left and other.right < box.right)
     )
