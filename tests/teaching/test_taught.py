@@ -36,6 +36,13 @@ def test_lone_symbols_are_named_without_training_a_finder(recogniser):
     assert json.loads(domain.to_bytes())["finder"] is None
 
 
+def test_a_label_that_was_not_taught_is_refused():
+    with pytest.raises(InkError, match="has no symbol 'resistor'"):
+        taught().usual("resistor")
+    with pytest.raises(InkError, match="has no symbol 'resistor'"):
+        taught().fit("resistor", draw("lamp", 0))
+
+
 def test_a_connected_drawing_gives_symbols_nets_and_pin_order():
     lamp, valve, horn = sorted(interpret(loop(), taught()).read().symbols, key=lambda symbol: symbol.ink)
     assert (lamp.label, valve.label, horn.label) == ("lamp", "valve", "horn")

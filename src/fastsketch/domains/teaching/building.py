@@ -40,26 +40,25 @@ def _domain(course: Course) -> Domain:
     # Without a base, symbols are wired, named and laid out as the parts of a circuit are.
     base, locator = course.base or resolve("circuits"), TaughtLocator(course)
 
+    def is_taught(label: str) -> bool:
+        if label not in course.kinds:
+            raise InkError(f"{course.name} has no symbol {label!r}")
+        return course.is_new(label)
+
     def outline(
         label: str, geometry: Geometry, variant: str | None = None
     ) -> tuple[list[Stroke], tuple[Point, ...]]:
-        if label not in course.kinds:
-            raise InkError(f"{course.name} has no symbol {label!r}")
-        return (
-            course.pattern(label).outline(geometry)
-            if course.is_new(label)
-            else base.outline(label, geometry, variant)
-        )
+        if is_taught(label):
+            return course.pattern(label).outline(geometry)
+        return base.outline(label, geometry, variant)
 
     def fit(label: str, strokes: Sequence[Stroke]) -> Geometry:
-        return (
-            base.fit(label, strokes)
-            if base.fit and not course.is_new(label)
-            else course.pattern(label).fit(strokes)[0]
-        )
+        if is_taught(label) or not base.fit:
+            return course.pattern(label).fit(strokes)[0]
+        return base.fit(label, strokes)
 
     def usual(label: str) -> Geometry:
-        return base.usual(label) if base.usual and not course.is_new(label) else course.pattern(label).usual()
+        return course.pattern(label).usual() if is_taught(label) or not base.usual else base.usual(label)
 
     def edits(label: str, old: Sequence[Stroke], new: Sequence[Stroke]) -> Any:
         return base.edits(label, old, new) if base.edits and not course.is_new(label) else None
