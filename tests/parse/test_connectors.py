@@ -66,3 +66,15 @@ def test_a_free_end_stays_free_and_is_reported():
 def test_writing_belongs_to_the_shape_round_it_or_the_connector_beside_it():
     findings = found(SHAFT, words=[[(230, 25), (270, 35)], [(140, 10), (160, 18)]])
     assert [text.owner for text in findings.text] == ["s1", findings.connectors[0].id]
+
+
+def test_a_line_of_writing_that_runs_through_two_shapes_is_split_between_them():
+    boxes = [np.array([(x, 0), (x + 100, 0), (x + 100, 60), (x, 60), (x, 0)], float) for x in (0, 120)]
+    letters = [np.array([(x, 20), (x + 8, 40)], float) for x in (25, 45, 65, 145, 165, 185)]
+    groups = [Group(((k, 0, 5),), (Match("box", 1),)) for k in (0, 1)]
+    groups.append(Group(tuple((k, 0, 2) for k in range(2, 8)), (Match(WRITING, 1),)))
+    text = connect_arrows(Region(dict(enumerate(boxes + letters))), groups, {}).text
+    assert {block.owner: [run[0] for run in block.ink] for block in text} == {
+        "s0": [2, 3, 4],
+        "s1": [5, 6, 7],
+    }

@@ -72,3 +72,8 @@ def test_a_real_short_is_kept():
         [[(-20, 0), (20, 0)]], [(20, 0), (90, 0), (90, 70)], [(90, 70), (-90, 70), (-90, 0), (-20, 0)]
     )
     assert shorted[0] == shorted[1]
+
+
+def test_a_short_lead_reaches_across_a_gap_although_its_own_pin_is_nearer():
+    left, _, above = nets([LEFT, RIGHT, [(0, -68), (0, -28)]], ACROSS, [(0, -28), (0, -16)])
+    assert left[1] == above[1]

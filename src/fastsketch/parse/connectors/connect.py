@@ -1,16 +1,16 @@
 """From the groups of a diagram of shapes and arrows to its graph."""
 
-from cmath import rect
 from collections.abc import Mapping, Sequence
 from statistics import median
 
-from fastsketch.diagram import Connector, Match, Problem, Symbol, SymbolKind, Text, ink_id
-from fastsketch.ink.strokes import Run, cut, joined
+from fastsketch.diagram import Connector, Match, Problem, SymbolKind, ink_id
+from fastsketch.ink.strokes import cut, joined
 from fastsketch.ink.trace import Trace, trace
 from fastsketch.parse import findings
 from fastsketch.parse.connectors.linking import Lines, Link, link
 from fastsketch.parse.connectors.loose import connectors_among
 from fastsketch.parse.connectors.routes import length, polylines
+from fastsketch.parse.connectors.writing import bound_text
 from fastsketch.parse.proximity import stroke_spans
 from fastsketch.parse.stages import LINE, WRITING, Findings, Group, Region
 
@@ -67,15 +67,7 @@ def connect_arrows(region: Region, groups: Sequence[Group], kinds: Mapping[str, 
             message = "It is not clear which shapes this connector joins."
             doubts.append(Problem("unsure-link", message, connector.ink, connector.id))
 
-    blocks: dict[int, list[Run]] = {}
-    for index, group in enumerate(groups):
-        if group.label == WRITING:
-            owner = _owner_of(region, group, ids, shapes, strokes, learnt)
-            blocks.setdefault(~index if owner is None else owner, []).extend(group.ink)
-    text = tuple(
-        Text(ink_id("t", ink), ink, ids.get(k))
-        for k, ink in zip(blocks, map(joined, blocks.values()), strict=True)
-    )
+    text = bound_text(region, (g for g in groups if g.label == WRITING), ids, shapes, strokes, learnt)
     return Findings(tuple(shapes.values()), connectors, (), text, spare, tuple(doubts))
 
 
@@ -86,29 +78,3 @@ def _as_connector(id: str, tie: Link, ids: Mapping[int, str], traced: Trace) -> 
     return Connector(
         id, tie.group.ink, source, target, tuple(map(traced.to_page, line)), heads, tie.group.ranking[0].score
     )
-
-
-def _owner_of(
-    region: Region,
-    block: Group,
-    ids: Mapping[int, str],
-    shapes: Mapping[int, Symbol],
-    strokes: Lines,
-    learnt: bool,
-) -> int | None:
-    """Return the group that writing labels: as learnt, else the shape round it or a connector near."""
-    share, owner = max(
-        ((s, k) for role, k, s in block.links if role == "labels" and k in ids), default=(0, None)
-    )
-    if share > 0.3:
-        return owner
-    center = findings.box_of(region, block.ink).center
-    for index, shape in shapes.items():
-        box = shape.geometry
-        offset = (complex(*center) - complex(*box.center)) * rect(1, -box.angle)
-        if abs(offset.real) < box.size[0] / 2 and abs(offset.imag) < box.size[1] / 2:
-            return index
-    if learnt:
-        return owner
-    (near,) = strokes.gaps([strokes.traced.from_page(center)])
-    return min((k for k in near if k in ids and k not in shapes), key=near.__getitem__, default=None)

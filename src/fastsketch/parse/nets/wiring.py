@@ -133,8 +133,9 @@ class _Wiring:
                 elif pins_near and min(pins_near)[0] < _CLEAR_OF_PINS:
                     reaches.append((distance, end, other))
                 else:
-                    self.settled.add(end)
                     self.nets.join(wire, other, may_short=True)
+                    if not self._meets_an_end(end, other, 1, 2 * TOUCH):
+                        self.settled.add(end)
         return reaches
 
     def join_touching_corners(self) -> None:
@@ -148,6 +149,8 @@ class _Wiring:
         nets = self.nets
         for cost, end, other in reaches:
             wire = end // 2
+            if nets.find(wire) == nets.find(other):
+                continue
             if cost < (2.5 * TOUCH if end in self.settled else GAP):
                 if nets.join(wire, other):
                     self.settled.add(end)
@@ -158,8 +161,12 @@ class _Wiring:
         """Say whether an end needs the other wire. Two ends that face each other are open terminals."""
         if end in self.settled or other >= len(self.wires) or len(self.nets.symbols(end // 2)) != 1:
             return False
-        return self.nets.find(end // 2) != self.nets.find(other) and not any(
-            abs(self.ends[k] - self.ends[end]) < WIDE_GAP
-            and (self.headings[k] * self.headings[end].conjugate()).real < -0.7
+        return not self._meets_an_end(end, other, -1, WIDE_GAP)
+
+    def _meets_an_end(self, end: int, other: int, way: int, reach: float) -> bool:
+        """Say whether another wire ends near by, heading the same `way` (1) or the opposite one (-1)."""
+        return any(
+            abs(self.ends[k] - self.ends[end]) < reach
+            and way * (self.headings[k] * self.headings[end].conjugate()).real > 0.7
             for k in (2 * other, 2 * other + 1)
         )
