@@ -8,11 +8,11 @@ import numpy as np
 
 from fastsketch.domains.circuits.parts import KINDS
 from fastsketch.parse.network.model import BACKGROUND
-from fastsketch.parse.stages import WRITING
+from fastsketch.parse.stages import MARK, WRITING
 from training.corpus import Json
 from training.diagrams import writing
 from training.diagrams.circuit_pages import generate
-from training.diagrams.drawing import Dice, Drawing, bounds, disturbed
+from training.diagrams.drawing import Dice, Drawing, Item, bounds, disturbed
 from training.diagrams.real_circuits import labelled, parts_of
 
 CLASSES = [
@@ -21,7 +21,7 @@ CLASSES = [
 ]
 SEGMENTS = True
 SETS = ("circuits", "circuit-parts", "class-notes")
-STEPS = (14000, 14000)
+STEPS = (14000, 24000)
 """On generated ink alone, then with real ink."""
 
 
@@ -66,7 +66,18 @@ def source(dice: Dice, sketches: Sequence[Json]) -> Callable[[Dice], Drawing]:
         [len(drawing.strokes) ** 0.5 * (1 if len(drawing.items) > 4 else 0.5) for drawing in real]
     ).tolist()
 
+    remarks, doodles = [writing.shape_label(dice) for _ in range(2500)], writing.doodles()
+    labels += remarks[:300]
+
     def draw(dice: Dice) -> Drawing:
+        if dice.chance(0.14):
+            # A remark or a doodle far from any circuit is parsed alone.
+            name, blocks = dice.choices(((WRITING, remarks), (WRITING, labels), (MARK, doodles)), (6, 2, 2))[
+                0
+            ]
+            alone = Drawing(items=[Item((name,))])
+            alone.add(dice.choice(blocks), 0)
+            return disturbed(alone, dice)
         if not real or dice.chance(0.78):
             return generate(dice, parts, labels)
         drawing = _rejoined(dice.choices(real, cum_weights=weights)[0], dice)

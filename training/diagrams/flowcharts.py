@@ -17,7 +17,7 @@ from training.diagrams.flowchart_pages import Material, generate
 CLASSES = [*BACKGROUND, *KINDS]
 SEGMENTS = False
 SETS = ("flowcharts",)
-STEPS = (5000, 12000)
+STEPS = (3500, 18000)
 """On generated ink alone, then with real ink."""
 
 
@@ -40,11 +40,10 @@ def labelled(sketch: Json) -> Drawing:
 
 
 def _material(dice: Dice, real: Sequence[Drawing]) -> Material:
-    doodles = [[as_path(s) for s in strokes_of(doodle)] for doodle in load("quickdraw-doodles", "train")]
     material = Material(
         [writing.shape_label(dice) for _ in range(1500)],
         [writing.branch_label(dice) for _ in range(500)],
-        [writing.fitted(doodle) for doodle in doodles if 2 < len(doodle) < 16],
+        writing.doodles(),
         defaultdict(list),
     )
     for drawing in real:

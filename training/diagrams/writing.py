@@ -117,6 +117,11 @@ def shape_label(dice: Dice) -> Block:
     return block(dice, [line() for _ in range(dice.choice((1, 1, 1, 2, 2, 3)))])
 
 
+def doodles() -> list[Block]:
+    inks = ([as_path(s) for s in strokes_of(doodle)] for doodle in load("quickdraw-doodles", "train"))
+    return [fitted(ink) for ink in inks if 2 < len(ink) < 16]
+
+
 def branch_label(dice: Dice) -> Block:
     return block(
         dice, [dice.choice(("Y", "N", "0", "1", "O", "yes", "no", "No", "YES", "NO", "T", "F", "@", "@"))]
