@@ -1,13 +1,17 @@
 """Moving, resizing, copying, formal shapes, and editing them by drawing."""
 
+from contextlib import suppress
+from itertools import pairwise, product
 from math import pi
 
 import numpy as np
 import pytest
 
-from fastsketch import Sketch
+from fastsketch import InkError, Sketch, interpret
 from fastsketch.ink.strokes import Pen, cut
 from tests.live import ink
+from tests.needs import need_corpus
+from training.corpus import load, strokes_of
 
 
 def meaning(sketch):
@@ -206,3 +210,70 @@ def test_new_ink_joins_two_formal_shapes_into_one():
     sketch.place("rectangle", (200, 100), (100, 80))
     sketch.add_stroke(*ink.shape("rectangle", (150, 100), (200, 80), domain="shapes"))
     assert list(ink.labels(sketch).values()) == ["rectangle"]
+
+
+def test_a_ring_drawn_well_outside_a_formal_circle_makes_a_donut():
+    sketch = Sketch("shapes")
+    (id,) = sketch.place("circle", (0, 0), 80).added
+    assert sketch.add_stroke(*ink.shape("circle", (0, 0), (180, 180), domain="shapes")).action == "edit"
+    assert ink.labels(sketch) == {id: "donut"}
+
+
+@pytest.mark.parametrize("slant", [0, 30])
+def test_live_conversion_waits_for_every_side_of_a_shape(slant):
+    corners = [(slant, 0), (0, 80), (160, 80), (160 + slant, 0), (slant, 0)]
+    sketch = ink.drawn(ink.shape("terminator", (80, -150)), ink.scoring(1.0))
+    sketch.configure(live_conversion=True)
+    for side in pairwise(corners[:-1]):
+        assert sketch.add_stroke(ink.pen(side)).stroke is not None
+    assert sketch.add_stroke(ink.pen(corners[-2:])).action == "convert"
+    assert sorted(ink.labels(sketch).values()) == ["data" if slant else "process", "terminator"]
+    assert not sketch.diagram.leftover
+
+
+def test_live_conversion_leaves_a_first_letter_as_ink():
+    sketch = Sketch(ink.scoring(1.0))
+    sketch.configure(live_conversion=True)
+    sketch.place("process", (0, 0), (300, 100))
+    assert sketch.add_stroke(ink.loop((-100, 0), (22, 24))).action == "stroke"
+
+
+def test_live_conversion_of_real_flowcharts_keeps_their_shapes_and_arrows():
+    def counts(diagram):
+        return len(diagram.symbols), sum(bool(link.source and link.target) for link in diagram.connectors)
+
+    need_corpus()
+    same = 0
+    for strokes in map(strokes_of, load("flowcharts", "train")[:96:12]):
+        sketch = Sketch("flowcharts")
+        sketch.configure(live_conversion=True)
+        for stroke in strokes:
+            sketch.add_stroke(stroke)
+        same += counts(sketch.diagram) == counts(interpret(strokes, "flowcharts"))
+    assert same >= 6
+
+
+def test_a_move_keeps_the_nets_or_is_refused(circuit):
+    before, nets, moved = ink.everything(circuit.diagram), ink.wiring(circuit), 0
+    for symbol, offset in product(circuit.diagram.symbols, product((-220, 0, 130), (-160, 45, 260))):
+        with suppress(InkError):
+            circuit.move([symbol.id], offset)
+            assert ink.wiring(circuit) == nets
+            circuit.undo()
+            moved += 1
+        assert ink.everything(circuit.diagram) == before
+    assert moved >= 18
+
+
+def test_a_part_that_moves_with_a_wire_stays_joined_to_the_other_end(circuit):
+    nets, part = ink.wiring(circuit), ink.symbol_at(circuit, (250, 100))
+    wires = [wire.id for wire in circuit.diagram.wires if wire.net in part.nets]
+    circuit.move([part.id, *wires], (0, -90))
+    assert ink.wiring(circuit) == nets
+
+
+def test_a_part_that_is_put_down_on_a_pin_joins_it():
+    sketch = Sketch("circuits")
+    (first,), (second,) = (sketch.place("resistor", (x, 0), (80, 30)).added for x in (0, 200))
+    sketch.move([second], (-120, 0))
+    assert [first, second] in ink.wiring(sketch)

@@ -5,6 +5,7 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -188,3 +189,11 @@ def test_dropping_history_takes_erased_ink_out_of_the_file(tmp_path):
     sketch.erase(sketch.add_stroke(ink.pen([(0, 0), (90, 0)])).stroke)
     sketch.drop_history()
     assert b'"data"' not in path.read_bytes()
+
+
+def test_numpy_numbers_in_a_pen_or_a_setting_can_be_saved():
+    sketch = Sketch("flowcharts")
+    sketch.configure(threshold=np.float32(0.5))
+    sketch.add_stroke([(0, 0), (9, 9)], Pen("#ff0000", np.float32(2.5)))
+    again = Sketch.from_bytes(sketch.to_bytes())
+    assert (again.diagram.pens, again.settings.threshold) == ({0: Pen("#ff0000", 2.5)}, 0.5)

@@ -33,6 +33,8 @@ class Selected(NamedTuple):
 
 class Board:
     def __init__(self, domain: Domain, profile: "Profile | None", learn: bool) -> None:
+        if profile is not None and not hasattr(profile, "adapt"):
+            raise InkError(f"profile is a Profile, not {type(profile).__name__}; see Profile.load")
         self.state = State(domain)
         self.settings = Settings()
         self.profile = profile.copy() if profile else None
@@ -142,7 +144,9 @@ class Board:
         return next((view.items[id] for view in self.views().values() if id in view.items), None)
 
     def item(self, id: str) -> Item:
-        if not isinstance(id, str) or not (item := self.find(id)):
+        if not isinstance(id, str):
+            raise InkError(f"an item is named by its id, not by a {type(id).__name__}")
+        if not (item := self.find(id)):
             raise InkError(f"the sketch has no item {id!r}")
         return item
 

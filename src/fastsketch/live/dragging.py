@@ -9,7 +9,7 @@ import numpy as np
 from fastsketch.diagram import Connector, Symbol, Text, Wire
 from fastsketch.ink.strokes import Runs, as_stroke
 from fastsketch.live.board import Board
-from fastsketch.live.geometry import Floats, as_points
+from fastsketch.live.geometry import Floats, as_points, snapped
 from fastsketch.live.runs import by_stroke, share, strokes_of
 from fastsketch.live.state import Drawn
 from fastsketch.live.view import Item
@@ -17,6 +17,8 @@ from fastsketch.parse.stages import Decision
 
 Warp = Callable[[Floats], Floats]
 """Maps an (n, 2) array of positions to where they go."""
+Wiring = set[frozenset[tuple[str, int]]]
+"""Each net, as the ids of its symbols with their pins."""
 
 
 def warp_ink(board: Board, warps: list[tuple[Runs, Warp]]) -> None:
@@ -68,6 +70,21 @@ def drag_wires(
             if not np.allclose(after[index] - after[other], before[index] - before[other]):
                 bridges.append(np.array([after[other], after[index]]))
     return warps, bridges
+
+
+def extend_wires(board: Board, items: Mapping[str, Item], chosen: Container[str], warp: Warp) -> list[Floats]:
+    """Bend no wire: return a new one for each pin that moves without its wire, or stays without it."""
+    symbols = [item for item in items.values() if isinstance(item, Symbol) and item.pins]
+    wires = {item.net: item for item in items.values() if isinstance(item, Wire)}
+    pins = {symbol.id: warp(np.array(symbol.pins)) for symbol in symbols if symbol.id in chosen}
+    _, bridges = drag_wires(board, items, pins)
+    for symbol in symbols:
+        for net, pin in zip(symbol.nets, symbol.pins, strict=True):
+            if (wire := wires.get(net)) and (wire.id in chosen) != (symbol.id in chosen):
+                ends = np.array([snapped(pin, board.ink(wire.ink)), pin])
+                ends[int(symbol.id in chosen)] = warp(ends)[int(symbol.id in chosen)]
+                bridges.append(ends)
+    return bridges
 
 
 def add_wires(board: Board, lines: list[Floats]) -> None:
@@ -153,6 +170,17 @@ def _is_same(was: Item, now: Item | None) -> bool:
     if isinstance(was, Text):
         return isinstance(now, Text) and was.owner in (None, now.owner)
     return True
+
+
+def wiring(board: Board, items: Mapping[str, Item]) -> Wiring:
+    """Return the nets round `items` as they are now."""
+    nets: dict[str, set[tuple[str, int]]] = {}
+    anchors = [item.ink[0][0] for item in map(board.find, items) if item]
+    for symbol in board.items_near(anchors).values():
+        if isinstance(symbol, Symbol):
+            for pin, net in enumerate(symbol.nets):
+                nets.setdefault(net, set()).add((symbol.id, pin))
+    return set(map(frozenset, nets.values()))
 
 
 def watched(board: Board, strokes: set[int]) -> dict[str, Item]:

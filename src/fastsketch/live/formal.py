@@ -6,13 +6,23 @@ from typing import TypeVar
 
 import numpy as np
 
+from fastsketch import kernels
 from fastsketch.diagram import Connector, Geometry, Symbol, Wire
 from fastsketch.errors import InkError
 from fastsketch.ink.strokes import Pen, Runs, Stroke, as_stroke
 from fastsketch.live.board import Board
-from fastsketch.live.dragging import Warp, add_wires, drag_connectors, drag_wires, hold, warp_ink, watched
+from fastsketch.live.dragging import (
+    Warp,
+    add_wires,
+    drag_connectors,
+    drag_wires,
+    hold,
+    warp_ink,
+    watched,
+    wiring,
+)
 from fastsketch.live.erasing import erase
-from fastsketch.live.geometry import as_points, distances, extent, simplified, snapped, spread
+from fastsketch.live.geometry import as_points, distances, extent, simplified, snapped, spread, steps
 from fastsketch.live.levelling import levelled, squared
 from fastsketch.live.runs import strokes_of
 from fastsketch.live.state import Drawn
@@ -23,8 +33,14 @@ Formal = TypeVar("Formal", Symbol, Connector, Wire)
 
 SURE = 0.9
 """A symbol with this score looks right, and may be converted unasked."""
-_COVERED = 0.1
-"""A shape is finished once ink lies within this share of its size from all of its outline."""
+_COVERED = 0.22
+"""A shape is finished once ink lies within this share of its shorter side from all of its outline."""
+_ROUND = 0.8
+"""Its ink is also this share of its edge's length. One line covers a thin shape, but with half."""
+_THINNEST = 0.09
+"""A shape that is thinner for its length is one line that the pen went over twice."""
+_LETTER = 0.35
+"""A shape smaller than this share of the largest near it may be a letter."""
 _STRAIGHT = 0.06
 """Bends smaller than this share of a usual symbol are a hand's wobble."""
 _PART_TILT, _SHAPE_TILT = 0.5, 0.1
@@ -114,10 +130,10 @@ def _converted(
     """Convert some items, unless that would join or part nets."""
     found = [item for item in map(board.find, ids) if item]
     mark, items = board.state.mark(), watched(board, {run[0] for item in found for run in item.ink})
-    wiring = _wiring(board, items)
+    before = wiring(board, items)
     convert(board, items, found, unit)
     hold(board, items, only=None if holds_others else ids)
-    if _wiring(board, items) == wiring:
+    if wiring(board, items) == before:
         return True
     board.state.roll_back(mark)
     return False
@@ -186,48 +202,62 @@ def _formal_wires(board: Board, items: dict[str, Item], wires: list[Wire], unit:
         board.decide(Decision("not-symbol", wire.ink))
 
 
-def _wiring(board: Board, items: Mapping[str, Item]) -> set[frozenset[tuple[str, int]]]:
-    nets: dict[str, set[tuple[str, int]]] = {}
-    anchors = [item.ink[0][0] for item in map(board.find, items) if item]
-    for symbol in board.items_near(anchors).values():
-        if isinstance(symbol, Symbol):
-            for pin, net in enumerate(symbol.nets):
-                nets.setdefault(net, set()).add((symbol.id, pin))
-    return set(map(frozenset, nets.values()))
-
-
 def finished(board: Board, newest: int) -> dict[str, Item]:
     """Return the symbols and connectors that live conversion takes after stroke `newest`.
 
-    A shape that is plainly whole goes at once. Parts and arrows often get one more stroke, so they wait
-    until the pen has moved on.
+    A shape that is plainly whole goes at once. Parts, arrows and letters often get one more stroke, so they
+    wait until the pen has moved on.
     """
     strokes = board.state.strokes
     done: dict[str, Item] = {}
     previous = next((id for id in range(newest - 1, max(newest - 64, -1), -1) if _is_ink(board, id)), newest)
-    for id, item in board.items_near({newest, previous}).items():
+    items = board.items_near({newest, previous})
+    for id, item in items.items():
         held = strokes_of(item.ink)
         if any(strokes[stroke].role != "ink" for stroke in held):
             continue
-        if isinstance(item, Symbol) and item.score >= SURE:
-            if newest not in held or (not item.pins and _covers_outline(board, item)):
-                done[id] = item
-        elif (
-            isinstance(item, Connector)
-            and item.source
-            and item.target
-            and item.heads
-            and item.score >= SURE
-            and newest not in held
-        ):
+        if not isinstance(item, Symbol | Connector) or item.score < SURE:
+            continue
+        has_moved_on = newest not in held
+        if isinstance(item, Connector):
+            is_done = has_moved_on and _is_an_arrow(board, item, items)
+        elif item.pins:
+            is_done = has_moved_on
+        else:
+            is_done = (has_moved_on or not _may_be_a_letter(item, items)) and _is_whole(
+                board, item, has_moved_on
+            )
+        if is_done:
             done[id] = item
     return done
+
+
+def _is_an_arrow(board: Board, link: Connector, items: Mapping[str, Item]) -> bool:
+    """A shaft that still waits for its target can be given any shape as one, so both ends must arrive."""
+    if not (link.heads and link.route) or link.source == link.target:
+        return False
+    shapes = [items.get(end or "") for end in (link.source, link.target)]
+    return all(
+        isinstance(shape, Symbol)
+        and distances(tip[None], board.ink(shape.ink))[0] < 0.5 * min(shape.geometry.size)
+        for shape, tip in zip(shapes, np.array(link.route)[[0, -1]], strict=True)
+    )
 
 
 def _is_ink(board: Board, id: int) -> bool:
     return id in board.state.strokes and board.state.strokes[id].role == "ink"
 
 
-def _covers_outline(board: Board, symbol: Symbol) -> bool:
-    lines, _ = board.base.outline(symbol.label, symbol.geometry, symbol.variant)
-    return bool(distances(spread(lines), board.ink(symbol.ink)).max() < _COVERED * max(symbol.geometry.size))
+def _may_be_a_letter(shape: Symbol, items: Mapping[str, Item]) -> bool:
+    """An O or a D looks like a small shape until the rest of its word comes."""
+    others = [max(s.geometry.size) for s in items.values() if isinstance(s, Symbol) and s is not shape]
+    return max(shape.geometry.size) < _LETTER * max(others, default=0.0)
+
+
+def _is_whole(board: Board, shape: Symbol, has_moved_on: bool) -> bool:
+    """The first side or two of a box can score as well as all of it, so its outline must be covered."""
+    ink, (lines, _) = board.ink(shape.ink), board.base.outline(shape.label, shape.geometry, shape.variant)
+    narrow, wide = sorted(kernels.oriented_box(np.concatenate(lines)).size)
+    goes_round = sum(steps(line).sum() for line in ink) > _ROUND * steps(lines[0]).sum()
+    widest_gap = _COVERED * narrow * (1.5 if has_moved_on else 1)
+    return bool(narrow > _THINNEST * wide and goes_round and distances(spread(lines), ink).max() < widest_gap)

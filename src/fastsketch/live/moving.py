@@ -1,7 +1,7 @@
 """Moving, resizing, copying and pasting."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -9,7 +9,18 @@ from fastsketch.diagram import Connector, Geometry, Symbol, Text
 from fastsketch.errors import InkError
 from fastsketch.ink.strokes import Runs, as_stroke, without
 from fastsketch.live.board import Board, Selected
-from fastsketch.live.dragging import Warp, add_wires, drag_connectors, drag_wires, hold, warp_ink, watched
+from fastsketch.live.dragging import (
+    Warp,
+    Wiring,
+    add_wires,
+    drag_connectors,
+    drag_wires,
+    extend_wires,
+    hold,
+    warp_ink,
+    watched,
+    wiring,
+)
 from fastsketch.live.erasing import as_plain_ink
 from fastsketch.live.formal import reshape
 from fastsketch.live.geometry import Floats, as_points
@@ -24,23 +35,51 @@ Inked = TypeVar("Inked", bound=Decision | Item)
 def transform(board: Board, selected: Selected, scale: Floats, shift: Floats) -> None:
     """Send each selected point to `point * scale + shift`, and drag along what is attached to it."""
 
+    state, items = board.state, watched(board, strokes_of(selected.ink))
+    has_part = any(isinstance(item, Symbol) and item.pins for item in selected.items.values())
+    if not has_part or _torn(items, selected):
+        return _transform(board, selected, items, scale, shift, bends_wires=True)
+    # A stretched wire may brush another, or lose its end. Then the wires are extended instead.
+    mark, before, outcomes = state.mark(), wiring(board, items), []
+    for bends_wires in (True, False):
+        _transform(board, selected, items, scale, shift, bends_wires)
+        outcomes.append(wiring(board, items))
+        if outcomes[-1] == before:
+            return None
+        state.roll_back(mark)
+    # What is joined either way is joined because the user put it down there.
+    if outcomes[0] != outcomes[1] or not _only_joins(before, outcomes[0]):
+        raise InkError("the wires cannot follow to there without changing the circuit; choose another place")
+    return _transform(board, selected, items, scale, shift, bends_wires=True)
+
+
+def _only_joins(before: Wiring, after: Wiring) -> bool:
+    """Tell whether no net came apart and no part was shorted."""
+    ends = [sum(len({id for id, _ in net}) for net in nets) for nets in (before, after)]
+    return ends[1] >= ends[0] and all(any(net <= other for other in after) for net in before)
+
+
+def _transform(
+    board: Board, selected: Selected, items: dict[str, Item], scale: Floats, shift: Floats, bends_wires: bool
+) -> None:
     def warp(points: Floats) -> Floats:
         return points * scale + shift
 
     state, chosen = board.state, selected.items
-    items = watched(board, strokes_of(selected.ink))
     symbols = [item for item in chosen.values() if isinstance(item, Symbol)]
     others = {id: item for id, item in items.items() if id not in chosen}
-    for torn in [item for item in others.values() if share(item.ink, selected.ink)]:
+    for torn in _torn(items, selected):
         as_plain_ink(board, strokes_of(others.pop(torn.id).ink))
         board.tag(torn, connector=None, block=None)
     pins = {symbol.id: warp(np.reshape(symbol.pins, (-1, 2))) for symbol in symbols}
-    warps, bridges = drag_wires(board, items, pins)
+    warps, bridges = (
+        drag_wires(board, items, pins) if bends_wires else ([], extend_wires(board, items, chosen, warp))
+    )
     warps += drag_connectors(board, others, {symbol.id: warp for symbol in symbols})
     warp_ink(board, [*warps, (selected.ink, warp)])
     add_wires(board, bridges)
     for key, decision in state.page.decisions_on(strokes_of(selected.ink)).items():
-        if decision.geometry:
+        if decision.geometry or decision.pins:
             is_whole = not without(decision.ink, selected.ink)
             state.set("decisions", key, _moved(decision, scale, warp) if is_whole else None)
     moved = {id: _detached(_moved(item, scale, warp), chosen) for id, item in chosen.items()}
@@ -48,10 +87,29 @@ def transform(board: Board, selected: Selected, scale: Floats, shift: Floats) ->
         if isinstance(item, Text) and id in state.tags and not item.owner:
             board.tag(item, block=None)
     hold(board, others | moved)
+    _hold_pins(board, others | moved)
     if scale[0] != scale[1]:
         # Stretching would bend corner radii and arrow heads, which the outline keeps.
         for symbol in [board.symbol(symbol.id) for symbol in symbols if board.is_formal(symbol)]:
             reshape(board, symbol, symbol.label, symbol.variant, symbol.geometry)
+
+
+def _torn(items: dict[str, Item], selected: Selected) -> list[Item]:
+    """Return the items of which only a part is selected."""
+    others = [item for id, item in items.items() if id not in selected.items]
+    return [item for item in others if share(item.ink, selected.ink)]
+
+
+def _hold_pins(board: Board, items: dict[str, Item]) -> None:
+    """Keep parts the way round that they were, which the recogniser may doubt in new surroundings."""
+    turned = []
+    for was in items.values():
+        if isinstance(was, Symbol) and len(was.pins) > 1 and isinstance(now := board.find(was.id), Symbol):
+            away = np.linalg.norm(np.array(was.pins)[:, None] - np.reshape(now.pins, (-1, 2)), axis=2)
+            if now.label == was.label and (away.argmin(axis=1) != np.arange(len(away))).any():
+                turned.append(Decision("symbol", now.ink, was.label, was.variant, pins=was.pins))
+    for decision in turned:
+        board.decide(decision)
 
 
 def resize(board: Board, selected: Selected, scale: Floats, about: Floats | None) -> None:
@@ -64,9 +122,10 @@ def resize(board: Board, selected: Selected, scale: Floats, about: Floats | None
 def _moved(thing: Inked, scale: Floats, warp: Warp) -> Inked:
     if isinstance(thing, Connector):
         return replace(thing, route=as_points(warp(np.reshape(thing.route, (-1, 2)))))
-    if isinstance(thing, Decision) and thing.geometry:
+    if isinstance(thing, Decision | Symbol):
         pins = as_points(warp(np.reshape(thing.pins, (-1, 2))))
-        return replace(thing, geometry=_scaled(thing.geometry, scale, warp), pins=pins)
+        geometry: Any = thing.geometry and _scaled(thing.geometry, scale, warp)
+        return replace(thing, geometry=geometry, pins=pins)
     return thing
 
 

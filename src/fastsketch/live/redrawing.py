@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from fastsketch.live.formal import place, replace_symbols
 from fastsketch.live.geometry import at, distances, extent, spread, steps
 from fastsketch.live.log import Log
 from fastsketch.live.runs import strokes_of
+from fastsketch.live.state import Patch
 from fastsketch.live.view import Item, relinked
 from fastsketch.parse.stages import Decision
 
@@ -61,21 +62,22 @@ def detect(board: Board, log: Log, newest: int) -> Redrawing | None:
     stroke = state.strokes[newest].points
     if not (board.domain.edits and state.decisions and len(stroke) > 1):
         return None
-    shapes = _shapes_near(board, stroke)
+    shapes = _shapes_near(board, stroke) or _shapes_reached(board, newest)
     if not shapes or _is_something_else(board, newest, shapes[0]):
         return None
-    tails = _tails(board, newest, shapes)
+    edited = _edits_just_made(log)
+    tails = _tails(board, newest, shapes, {id for patch in edited for id in patch.strokes})
     for old in (list(some) for size in range(len(shapes), 1, -1) for some in combinations(shapes, size)):
         for tail in tails:
             if merged := _merged(board, old, _points(board, tail)):
                 return Redrawing(old, tail, [merged])
     edits = []
     for shape in shapes:
-        for tail, (label, outline, earlier) in _attempts(board, log, shape, tails):
+        for tail, (label, outline, earlier) in _attempts(board, edited, shape, tails):
             new = [*earlier, *_points(board, tail)]
             if edit := board.domain.edits(label, outline, new):
                 # A reading that explains more of the strokes is worth more.
-                worth = edit.score * len(new) ** 2
+                worth = edit.score * len(new) ** 4
                 edits.append((worth, Redrawing([shape], tail, [Shape(edit.label, edit.geometry)])))
     if edits:
         return max(edits, key=lambda scored: scored[0])[1]
@@ -112,17 +114,37 @@ def _shapes_near(board: Board, stroke: Stroke) -> list[Symbol]:
     return sorted((s for s in shapes if gaps[s.id] <= _NEAR), key=lambda s: gaps[s.id])[:_MOST_SHAPES]
 
 
+def _shapes_reached(board: Board, newest: int) -> list[Symbol]:
+    """Return the shapes near the stroke before, if this one goes on from it, as the base of a can does."""
+    strokes = board.state.strokes
+    before, stroke = strokes.get(newest - 1), strokes[newest].points
+    if not before or before.role != "ink" or len(before.points) < 2:
+        return []
+    goes_on = distances(stroke[[0, -1]], [before.points]).min() <= _TOUCH * extent(stroke)
+    return _shapes_near(board, before.points) if goes_on else []
+
+
 def _gap(board: Board, shape: Symbol, samples: Stroke) -> float:
     lines = board.ink(shape.ink)
-    if inside(samples, lines[0]).any():
+    if inside(samples, lines[0]).any() or inside(lines[0], samples).all():
         return 0.0
     return float(distances(samples, lines).min()) / (max(shape.geometry.size) or 1.0)
 
 
-def _tails(board: Board, newest: int, shapes: list[Symbol]) -> list[list[int]]:
-    """Return the runs of fresh strokes on these shapes that end with the newest, longest first."""
+def _edits_just_made(log: Log) -> list[Patch]:
+    """Return the patches that undo the edits since the user last did anything but draw, newest first."""
+    drawing = takewhile(lambda step: step.action in ("stroke", "edit"), log.done[: -2 * _MOST_STROKES : -1])
+    return [step.patch for step in drawing if step.action == "edit"]
+
+
+def _tails(board: Board, newest: int, shapes: list[Symbol], edited: set[int]) -> list[list[int]]:
+    """Return the runs of fresh strokes on these shapes that end with the newest, longest first.
+
+    They reach past the strokes that were just `edited`, to ink that made no sense until now.
+    """
     state, tail = board.state, [newest]
-    for id in range(newest - 1, newest - _MOST_STROKES, -1):
+    earlier = (id for id in range(newest - 1, -1, -1) if id not in edited)
+    for id in islice(earlier, _MOST_STROKES - 1):
         drawn = state.strokes.get(id)
         if not drawn or drawn.role != "ink" or len(drawn.points) < 2 or state.page.decisions_on([id]):
             break
@@ -134,7 +156,7 @@ def _tails(board: Board, newest: int, shapes: list[Symbol]) -> list[list[int]]:
 
 
 def _attempts(
-    board: Board, log: Log, shape: Symbol, tails: list[list[int]]
+    board: Board, edited: list[Patch], shape: Symbol, tails: list[list[int]]
 ) -> Iterator[tuple[list[int], Origin]]:
     """Try fresh strokes on the shape as it is, and on what it was before the edits just made to it.
 
@@ -142,19 +164,15 @@ def _attempts(
     """
     yield from ((tail, Origin(shape.label, board.ink(shape.ink), [])) for tail in tails)
     used: list[Stroke] = []
-    for action, patch in reversed(log.done[-2 * _MOST_STROKES :]):
-        if action not in ("stroke", "edit"):
+    for patch in edited:
+        was = [Shape(d.label, d.geometry) for d in patch.decisions.values() if d and d.geometry and d.label]
+        if len(was) != 1 or shape.id not in patch.tags:
             return
-        if action == "edit":
-            was = [
-                Shape(d.label, d.geometry) for d in patch.decisions.values() if d and d.geometry and d.label
-            ]
-            if len(was) != 1 or shape.id not in patch.tags:
-                return
-            gone = [drawn for id, drawn in sorted(patch.strokes.items()) if id not in board.state.strokes]
-            used[:0] = [drawn.points for drawn in gone if drawn and drawn.role == "ink"]
-            outline, _ = board.base.outline(*was[0], None)
-            yield tails[0], Origin(was[0].label, outline, used.copy())
+        gone = [drawn for id, drawn in sorted(patch.strokes.items()) if id not in board.state.strokes]
+        used[:0] = [drawn.points for drawn in gone if drawn and drawn.role == "ink"]
+        origin = Origin(was[0].label, board.base.outline(*was[0], None)[0], used.copy())
+        since = next(tail for tail in tails if tail[0] > max(patch.strokes))
+        yield from ((tail, origin) for tail in ([since] if since is tails[0] else [tails[0], since]))
 
 
 def _shape_of(board: Board, ink: list[Stroke]) -> Shape | None:

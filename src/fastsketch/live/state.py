@@ -36,6 +36,8 @@ class Drawn:
             raise InkError(f"a pen's colour is written #rrggbb, not {color!r}")
         if width is not None and not (isinstance(width, Real) and 0 <= float(width) <= MAX_COORDINATE):
             raise InkError(f"a pen's width is a number from 0 to {MAX_COORDINATE:g}, not {width!r}")
+        if width is not None and type(width) is not float:  # NumPy's numbers could not be saved.
+            object.__setattr__(self, "pen", Pen(color, float(width)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +73,9 @@ class Settings:
     scribble_deletes: bool = True
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.threshold, int | float) and 0 <= self.threshold <= 1):
+        if not (isinstance(self.threshold, Real) and 0 <= float(self.threshold) <= 1):
             raise InkError(f"the threshold is a score from 0 to 1, not {self.threshold!r}")
+        object.__setattr__(self, "threshold", float(self.threshold))
         if not (isinstance(self.live_conversion, bool) and isinstance(self.scribble_deletes, bool)):
             raise InkError("live_conversion and scribble_deletes are True or False")
 
