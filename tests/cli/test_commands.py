@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from fastsketch import Domain, Sketch, interpret, read_ink
+from fastsketch.cli import main
 from fastsketch.domains.domain import resolve
 from tests.needs import need_program
 
@@ -177,3 +178,61 @@ def test_the_student_example(folder):
     assert Path("rc.png").read_bytes().startswith(b"\x89PNG")
     subprocess.run([need_program("pdflatex"), "-halt-on-error", "rc.tex"], capture_output=True, check=True)
     assert "to[C]" in Path("rc.tex").read_text()
+
+
+def test_ink_that_is_no_input_is_not_overwritten_either(run):
+    Sketch("circuits").save("kept.fastsketch")
+    for name in ("flowchart.json", "rc.xopp", "kept.fastsketch"):
+        before = Path(name).read_bytes()
+        status, _, err = run(f"interpret divider.json --to json -o {name}")
+        assert (status, "holds pen ink" in err, Path(name).read_bytes()) == (2, True, before)
+
+
+@pytest.mark.parametrize("name", ["out.svg", "out.inkml", "out.excalidraw", "out.json"])
+def test_an_earlier_result_is_replaced_although_it_reads_as_ink(run, name):
+    assert [run(f"interpret flowchart.json -o {name}").status for _ in range(2)] == [0, 0]
+
+
+def test_an_earlier_plot_is_replaced(run):
+    need_program("ngspice")
+    pytest.importorskip("matplotlib")
+    assert [run("simulate rc.xopp -o plot.svg").status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("format", ["svg", "json"])
+def test_a_second_run_into_the_same_folder_does_not_read_the_results_of_the_first(run, format):
+    Path("week").mkdir()
+    shutil.copy("rc.xopp", "week")
+    assert [run(f"interpret week -o week --to {format}").status for _ in range(2)] == [0, 0]
+    assert {path.name for path in Path("week").iterdir()} == {"rc.xopp", f"rc.{format}"}
+
+
+def test_a_folder_with_no_ink_does_not_stop_the_run(run):
+    Path("empty").mkdir()
+    status, out, err = run("interpret empty divider.json")
+    assert (status, out.startswith("divider.json: circuits"), "empty: " in err) == (2, True, True)
+
+
+def test_a_format_can_be_named_by_its_suffix(run):
+    assert run("interpret flowchart.json --to dot") == run("interpret flowchart.json --to graphviz")
+
+
+def test_no_option_of_a_format_is_ignored(run):
+    assert run("interpret divider.json --view tidy").status == 2
+    styled = "interpret divider.json --to svg --style iec"
+    assert run(styled) == run(f"{styled} --view tidy")
+
+
+def test_the_files_of_several_pages_are_named(run):
+    assert "page 3: read as circuits; wrote book.page3.svg" in run("interpret book.xopp -o book.svg").err
+
+
+def test_an_empty_path_is_not_the_current_folder(folder):
+    assert [main(["interpret", *rest]) for rest in ([""], ["rc.xopp", "-o", ""])] == [2, 2]
+    assert not Path("rc.json").exists()
+
+
+def test_csv_can_go_to_standard_output(run):
+    need_program("ngspice")
+    assert run("simulate rc.xopp --csv -").out.startswith("time")
+    assert not Path("-").exists()

@@ -105,3 +105,11 @@ def test_size_limits_hold_before_and_after_unpacking(monkeypatch):
 
 def test_a_short_fuzz_finds_nothing():
     assert [(name, found) for name, _, found in findings(generated_seeds(), runs=150, seed=0)] == []
+
+
+def test_one_filled_pen_stroke_among_stroked_ones_is_not_dropped_in_silence():
+    lines = '<path stroke="red" fill="none" d="M0 0L9 9"/>' * 5
+    outline = '<path d="M0 0Q50 40 100 0L101 2Q50 43 -1 2z"/>'
+    background_and_head = '<path fill="white" d="M0 0H900V90H0z"/><path d="M0 0L9 3L0 6z"/>'
+    assert "filled outlines" in refusal(f"<svg>{lines}{outline}</svg>", "a.svg")
+    assert len(read_ink_bytes(f"<svg>{background_and_head}{lines}</svg>".encode(), "a.svg")[0]) == 5

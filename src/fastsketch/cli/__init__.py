@@ -44,7 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 module = import_module(f"{__name__}.{name}")
                 module.add_arguments(command)
                 command.set_defaults(run=module.run)
-        args = parser.parse_args(arguments or ["--help"])
+        args, unknown = parser.parse_known_args(arguments or ["--help"])
+        if unknown or "run" not in args:
+            used = commands.choices.get(arguments[0], parser)
+            used.error(f"unrecognized arguments: {' '.join(unknown)}" if unknown else "name a command first")
         status: int = args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:

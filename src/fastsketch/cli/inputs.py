@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 
 from fastsketch.batch import inked_pages
+from fastsketch.cli.outputs import is_result
 from fastsketch.diagram import Diagram
 from fastsketch.domains.domain import Domain, built_in_names, resolve
 from fastsketch.errors import InkError
 from fastsketch.formats import readable_suffixes
 from fastsketch.formats.limits import MAX_PAGES
+from fastsketch.formats.reading import SKETCH_SUFFIX
 from fastsketch.ink.strokes import Ink
-
-SKETCH_SUFFIX = ".fastsketch"
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser, default_domain: str) -> None:
@@ -30,6 +30,13 @@ def add_reading_arguments(parser: argparse.ArgumentParser, default_domain: str) 
         metavar="NAME=VALUE",
         help="give a part or a supply net its value, as in R1=4k7; may be repeated",
     )
+
+
+def path_named(text: str) -> Path:
+    """An empty name, as from an unset shell variable, must not stand for the current folder."""
+    if not text:
+        raise argparse.ArgumentTypeError("a path is empty")
+    return Path(text)
 
 
 def _page_numbers(text: str) -> list[int]:
@@ -91,8 +98,9 @@ def files_in(paths: Sequence[Path], skipping: Path | None) -> Iterator[tuple[Pat
             yield path, Path(path.name)
             continue
         suffixes = {*readable_suffixes(), SKETCH_SUFFIX}
-        # Results of an earlier run, in an output folder inside this one, are not ink.
+        # Results of an earlier run, in this folder or in an output folder inside it, are not ink.
         skipped = skipping.resolve() if skipping and path.resolve() in skipping.resolve().parents else None
+        is_in_place = skipping is not None and skipping.resolve() == path.resolve()
         found = [
             (file, file.relative_to(path))
             for file in sorted(path.rglob("*"))
@@ -100,7 +108,8 @@ def files_in(paths: Sequence[Path], skipping: Path | None) -> Iterator[tuple[Pat
             and file.is_file()
             and not any(part.startswith(".") for part in file.relative_to(path).parts)
             and not (skipped and skipped in file.resolve().parents)
+            and not (is_in_place and is_result(file))
         ]
-        if not found:
+        if not found and len(paths) == 1:
             raise InkError(f"{path}: there is no ink file in this folder")
-        yield from found
+        yield from found or [(path, Path(path.name or "folder"))]  # Listed as a failure; the run goes on.

@@ -12,22 +12,25 @@ from pathlib import Path
 from fastsketch.batch import streamed
 from fastsketch.cli import BAD_INPUT, described, say
 from fastsketch.cli.conversion import JSON_LINES, Result, Task, convert
-from fastsketch.cli.inputs import add_reading_arguments, domain_named, drawings, files_in
+from fastsketch.cli.inputs import add_reading_arguments, domain_named, drawings, files_in, path_named
 from fastsketch.cli.outputs import Outputs
 from fastsketch.cli.profile import Stopwatch, table
 from fastsketch.errors import InkError
 from fastsketch.formats import format_of
 from fastsketch.formats.discovery import load, names_in
+from fastsketch.formats.writing import format_named
 
 _FEWEST_FOR_A_POOL = 8
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="ink files, or folders of them")
+    parser.add_argument(
+        "files", nargs="+", type=path_named, metavar="FILE", help="ink files, or folders of them"
+    )
     parser.add_argument(
         "--to",
         choices=sorted(names_in("writers")),
-        type=str.lower,
+        type=lambda text: format_named(text) or text,
         metavar="FORMAT",
         help="%(choices)s (default: by the output's suffix, or else a summary)",
     )
@@ -42,6 +45,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     output = None if args.output in (None, "-") else Path(args.output)
+    if args.output == "":
+        raise InkError("the path after -o is empty")
     is_batch = len(args.files) > 1 or args.files[0].is_dir()
     is_folder = output is not None and (is_batch or output.is_dir() or args.output.endswith(("/", os.sep)))
     _check_options(args, output, is_folder)
@@ -68,13 +73,15 @@ def run(args: Namespace) -> int:
             if output is None:
                 _print(result.content)
             else:
-                outputs.write(_path_for(task, result, args.to, output, is_folder), result.content)
+                path = outputs.write(_path_for(task, result, args.to, output, is_folder), result.content)
         except InkError as error:
             failures.append(str(error))
             continue
         domains[result.domain] += 1
         if not is_many and (remark := _remark(result, args)):
             say(f"{result.title}: {remark}")
+        elif is_many and output and not is_folder:
+            say(f"{result.title}: read as {result.domain}; wrote {path}")
     for failure in failures:
         say(failure)
     if is_many:
@@ -91,7 +98,10 @@ def _check_options(args: Namespace, output: Path | None, is_folder: bool) -> Non
     if output and not args.to:
         args.to = "json" if is_folder else format_of(output)
         if not args.to:
-            raise InkError(f"{output}: its suffix names no format; choose one with --to")
+            suffixes = " ".join(load("writers", name).suffixes[0] for name in names_in("writers"))
+            raise InkError(f"{output}: its suffix names no format; use one of {suffixes}, or --to")
+    if not args.to and (args.view or args.style or args.analysis):
+        raise InkError("--view, --style and --analysis are options of a format; choose one with --to or -o")
     if args.domain:
         domain = domain_named(args.domain, args.method)
         if args.to and not load("writers", args.to).accepts(domain):

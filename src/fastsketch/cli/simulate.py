@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fastsketch.cli.conversion import recognise
-from fastsketch.cli.inputs import add_reading_arguments, drawings
+from fastsketch.cli.inputs import add_reading_arguments, drawings, path_named
 from fastsketch.cli.outputs import Outputs
 from fastsketch.cli.profile import Stopwatch
 from fastsketch.cli.summary import summary
@@ -15,7 +15,7 @@ from fastsketch.simulation.running import DOUBTS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="an ink file or a saved sketch")
+    parser.add_argument("file", type=path_named, metavar="FILE", help="an ink file or a saved sketch")
     parser.add_argument(
         "--analysis",
         choices=ANALYSES,
@@ -27,8 +27,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--band", nargs=2, metavar=("LOW", "HIGH"), help="an AC sweep's ends, such as 10 1MHz"
     )
     parser.add_argument("--source", metavar="NAME", help="the source that an AC sweep drives")
-    parser.add_argument("-o", "--plot", type=Path, metavar="PATH", help="save a plot: .png, .svg or .pdf")
-    parser.add_argument("--csv", type=Path, metavar="PATH", help="save all the numbers")
+    parser.add_argument(
+        "-o", "--plot", type=path_named, metavar="PATH", help="save a plot: .png, .svg or .pdf"
+    )
+    parser.add_argument(
+        "--csv",
+        type=path_named,
+        metavar="PATH",
+        help="save all the numbers; - prints them instead of the table",
+    )
     add_reading_arguments(parser, "circuits")
     parser.add_argument(
         "--accept-doubts", action="store_true", help="go on despite open pins and doubtful values"
@@ -59,6 +66,9 @@ def run(args: Namespace) -> int:
         raise InkError(f"{args.file}: {error}{advice}") from None
     if args.plot:
         outputs.write(args.plot, result.picture(args.plot.suffix))
+    if args.csv == Path("-"):
+        print(result.to_csv(), end="")
+        return 0
     if args.csv:
         outputs.write(args.csv, result.to_csv())
     # The parts come first, so that a misread value is seen and the nets' names mean something.

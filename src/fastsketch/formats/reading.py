@@ -19,6 +19,7 @@ from fastsketch.ink.strokes import Ink
 # What reading raises when a field is missing or of the wrong kind. Readers need not check each one.
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, struct.error)
 _SELDOM_INK = {".md", ".png", ".zip"}
+SKETCH_SUFFIX = ".fastsketch"
 
 
 class Reader(NamedTuple):
@@ -76,10 +77,14 @@ def readable_suffixes(every: bool = False) -> list[str]:
 def _read(file: BinaryIO, size: int, name: str, pages: Iterable[int] | None) -> list[Ink]:
     suffix = Path(name).suffix.lower()
     format = name_for_suffix("readers", suffix)
+    if suffix == SKETCH_SUFFIX:
+        raise _refusal(name, "this is a saved sketch, which Sketch.load opens")
     if format is None:
         known = " ".join(readable_suffixes(every=True))
         raise _refusal(name, f"no reader knows the suffix {suffix!r}; these are read: {known}", longest=400)
     reader: Reader = load("readers", format)
+    if pages is not None and not isinstance(pages, Iterable):
+        raise _refusal(name, f"pages is a list of page numbers, such as [2], not {pages!r}")
     wanted = None if pages is None else list(pages)
     if not size:
         raise _refusal(name, "the file is empty")

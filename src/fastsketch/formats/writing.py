@@ -13,12 +13,11 @@ from fastsketch.formats.discovery import load, name_for_suffix, names_in
 
 
 def has_pins(domain: Rules) -> bool:
-    """Tell a domain whose symbols are joined by wires from one whose symbols are joined by connectors."""
     return domain.is_wired
 
 
 def has_connectors(domain: Rules) -> bool:
-    return not has_pins(domain)
+    return not domain.is_wired
 
 
 class Writer(NamedTuple):
@@ -45,11 +44,15 @@ def format_of(path: StrPath) -> str | None:
     return name_for_suffix("writers", Path(path).suffix.lower())
 
 
+def format_named(text: str) -> str | None:
+    """Return the name of the format that a name or a suffix stands for, if there is one."""
+    name = text.lower().lstrip(".")
+    return name if name in names_in("writers") else name_for_suffix("writers", f".{name}")
+
+
 def export(diagram: Diagram, format: str, **options: Any) -> str | bytes:
     """Write `diagram` in a format, given by its name or its suffix."""
-    name: str | None = format.lower().lstrip(".")
-    if name not in names_in("writers"):
-        name = name_for_suffix("writers", f".{name}")
+    name = format_named(format)
     writer: Writer | None = load("writers", name) if name else None
     if writer is None or not writer.accepts(diagram.domain):
         cause = f"{name} cannot hold {diagram.domain.name}" if writer else f"there is no format {format!r}"

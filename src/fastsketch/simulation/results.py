@@ -82,7 +82,9 @@ class Simulation:
     def picture(self, suffix: str = ".png") -> bytes:
         if suffix.lower() not in PLOT_SUFFIXES:
             raise InkError(f"a plot is saved as one of {' '.join(PLOT_SUFFIXES)}, not as {suffix!r}")
-        self.figure().savefig(picture := BytesIO(), format=suffix.lower()[1:])
+        self.figure().savefig(
+            picture := BytesIO(), format=suffix.lower()[1:], metadata={"Creator": "fastsketch"}
+        )
         return picture.getvalue()
 
     def figure(self) -> Any:

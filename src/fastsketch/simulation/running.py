@@ -57,6 +57,12 @@ def simulate(
     """
     if not 0 < time_limit <= 86_400:
         raise InkError(f"the time limit is above 0 and at most a day, not {time_limit} s")
+    if not isinstance(diagram, Diagram):
+        raise InkError(
+            f"simulate takes a Diagram, as from interpret or sketch.diagram, not {type(diagram).__name__}"
+        )
+    if band is not None and not (isinstance(band, tuple | list) and len(band) == 2):
+        raise InkError(f"a band is two frequencies, as in (10, '1MHz'), not {band!r}")
     diagram = diagram.read()
     circuit = circuit_of(diagram)
     if not circuit.elements:

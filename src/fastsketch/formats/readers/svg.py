@@ -25,6 +25,10 @@ _NOT_INK = ("rect", "circle", "ellipse", "polygon", "text", "image", "foreignObj
 _MAX_COPIES = 20_000
 _LONGEST_PIECE = 17
 """Points in one piece of a stroke that an exporter cut up to vary its width."""
+_MOST_CORNERS = 6
+"""Of a filled polygon that is plainly no pen's outline."""
+_THIN = 25.0
+"""Perimeter squared over area, for a bar four times as long as it is wide."""
 
 
 class _Drawn(NamedTuple):
@@ -48,11 +52,12 @@ def read(file: BinaryIO) -> Iterator[Ink]:
     lines = [item for item in drawn if item.element.tag in _LINES]
     stroked = [item for item in lines if _paints(item.style, "stroke", "none")]
     check_page_size(len(stroked), 0)
-    check_numbers([item.element.get("d") or item.element.get("points", "") for item in stroked])
-    if sum(map(_is_outline, lines)) > len(stroked):
+    filled = [item for item in lines if _is_only_filled(item)]
+    check_numbers([item.element.get("d") or item.element.get("points", "") for item in stroked + filled])
+    if len(filled) > len(stroked) or any(_is_pen_outline(item.element) for item in filled):
         raise InkError(
-            "its ink is stored as filled outlines, which do not show the path of the pen; use the drawing "
-            "program's own file, or a pen of fixed width"
+            "it has ink or lettering stored as filled outlines, which do not show the path of the pen; use "
+            "the drawing program's own file, or a pen of fixed width"
         )
     if drawn and not stroked:
         raise no_pen_ink("ready-made shapes, typed text or pictures")
@@ -109,9 +114,19 @@ def _paints(style: Style, part: str, default: str) -> bool:
     )
 
 
-def _is_outline(item: _Drawn) -> bool:
+def _is_only_filled(item: _Drawn) -> bool:
     only_filled = _paints(item.style, "fill", "black") and not _paints(item.style, "stroke", "none")
     return only_filled and item.element.tag == "path" and not item.is_copy
+
+
+def _is_pen_outline(element: Element) -> bool:
+    """Tell a pen's trail, which is long and thin or has holes, from a background or an arrow's head."""
+    rings = [ring for ring in polylines(element) if len(ring) > _MOST_CORNERS]
+    if len(rings) != 1:
+        return bool(rings)
+    around = (rings[0] - rings[0][0]) @ np.array([1, 1j])
+    ahead = np.roll(around, -1)
+    return bool(np.abs(ahead - around).sum() ** 2 > _THIN * abs((around.conj() * ahead).imag.sum()) / 2)
 
 
 def _is_zero(text: str | None) -> bool:

@@ -15,6 +15,7 @@ def write(diagram: Diagram) -> str:
     width = min((stroke.shape[1] for stroke in strokes.values()), default=2)
     root = Element("ink", xmlns="http://www.w3.org/2003/InkML")
     child(root, "annotation", diagram.domain.name, type="domain")
+    child(root, "annotation", "fastsketch", type="generator")
     brushes = {pen: f"b{number}" for number, pen in enumerate(dict.fromkeys(diagram.pens.values()), 1)}
     definitions = child(root, "definitions")
     for pen, name in brushes.items():

@@ -34,10 +34,11 @@ _AROUND = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (0.6, -1), (-0.6, -1), (0.
 """Places for a symbol's name, the best first."""
 
 
-def write(diagram: Diagram, *, view: str = "ink", style: str = "us") -> str:
+def write(diagram: Diagram, *, view: str | None = None, style: str | None = None) -> str:
+    view = view or ("tidy" if style else "ink")  # Only the tidy view has a style.
     if view not in ("ink", "tidy"):
         raise InkError(f"there is no view {view!r}; choose from ink, tidy")
-    return xml_text(_ink_view(diagram) if view == "ink" else _tidy_view(diagram, style))
+    return xml_text(_ink_view(diagram) if view == "ink" else _tidy_view(diagram, style or "us"))
 
 
 def _ink_view(diagram: Diagram) -> Element:
@@ -132,7 +133,7 @@ def _tidy_view(diagram: Diagram, style: str) -> Element:
 def _picture(corner: Stroke, size: Stroke, font_size: float) -> tuple[Element, Element]:
     x, y, width, height = (number(value) for value in (*corner.tolist(), *size.tolist()))
     box = {"width": width, "height": height, "viewBox": f"{x} {y} {width} {height}"}
-    root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **box})
+    root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "data-generator": "fastsketch", **box})
     child(root, "rect", x=x, y=y, width=width, height=height, fill="white")
     pen = {"fill": "none", "stroke_linecap": "round", "stroke_linejoin": "round"}
     font = {"font_family": "Helvetica, Arial, sans-serif", "font_size": font_size, "text_anchor": "middle"}
