@@ -137,3 +137,9 @@ def test_reading_twice_changes_nothing():
     read = circuit(*DIVIDER, "resistor b x: R1", "resistor b y: R1=2", "diode y g: 5", x="out").read()
     again = replace(read, is_read=False).read()
     assert (again.symbols, again.wires, set(again.doubts)) == (read.symbols, read.wires, set(read.doubts))
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), float("inf"), True])
+def test_a_missing_number_does_not_become_a_name(missing):
+    with pytest.raises(InkError, match="not a number"):
+        circuit(*DIVIDER).with_values(R1=missing)

@@ -88,3 +88,12 @@ def test_taught_symbols_are_tidied_too():
     diagram = gates().read()
     assert diagram.problems == ()
     assert nets_of(schematic(diagram)) == true_nets(diagram)
+
+
+def test_a_caption_gives_way_to_ink_that_is_kept():
+    diagram = formal([("resistor", "a b", None, (0, 0), RIGHT)], {})
+    ((_, place, _),) = diagram.tidy().captions
+    mark, id = place + STEP * np.array([(-1, 0), (1, 0)]), len(diagram.strokes)
+    marked = replace(diagram, strokes={**diagram.strokes, id: mark}, leftover=((id, 0, 2),))
+    ((_, moved, _),) = marked.tidy().captions
+    assert abs(moved[1] - place[1]) > STEP

@@ -9,6 +9,9 @@ from fastsketch.domains.circuits.problems import PROBLEM_KINDS, find_problems
 from fastsketch.domains.circuits.values import Value, parse_value
 from fastsketch.errors import InkError
 
+_NO_NUMBERS = ("nan", "inf", "none", "true", "false")
+"""What a program's missing value prints as. It would otherwise pass for a part's new name."""
+
 
 def read(diagram: Diagram) -> Diagram:
     """Return the circuit with its values bound, its nets and parts named, and its problems listed.
@@ -73,6 +76,8 @@ def _typed_on(owner: Symbol | Wire, text: str) -> tuple[Symbol | Wire, bool]:
         return owner, True
     if not text.strip():
         return replace(owner, name=None, value=None, text=None), True
+    if text.strip().lower() in _NO_NUMBERS:
+        raise InkError(f"cannot read {text!r}: it is not a number")
     said = parse_value(text, owner.label)
     owner = replace(owner, name=said.name or owner.name)
     if said == Value(said.name):

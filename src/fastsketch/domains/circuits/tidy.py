@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from fastsketch.diagram import Diagram, Layout
 from fastsketch.domains.circuits.names import GROUND, net_labels
@@ -111,9 +113,11 @@ def schematic(diagram: Diagram, style: str = "us") -> Schematic:
         terminals = {part.terminal(pin) for part, pin in branch.pins}
         wires += [(branch.net, corners) for corners in polylines(links, terminals)]
         junctions += [cell for cell, around in links.items() if len(around) + (cell in terminals) > 2]
-    captioner = Captioner([*router.solid, *(cell for _, corners in wires for cell in _cells(corners))])
+    labelled = [label.wire for label in net_labels(diagram) if label.wire.net != GROUND]
+    inked = (_cells_under(points / step) for *_, points in _kept_ink(diagram, {w.id for w in labelled}))
+    captioner = Captioner(chain(router.solid, *(_cells(corners) for _, corners in wires), *inked))
     captions = {part.symbol.id: captioner.beside_part(part) for part in parts}
-    named = {label.wire.net for label in net_labels(diagram)} - {GROUND}
+    named = {wire.net for wire in labelled}
     pieces = Counter(branch.net for branch in branches if branch.pins)
     tags = []
     for branch, (links, stranded) in zip(branches, routes, strict=True):
@@ -129,6 +133,13 @@ def _cells(corners: tuple[Cell, ...]) -> Iterator[Cell]:
         (left, top), (right, bottom) = sorted((a, b))
         if right - left + bottom - top < 1000:
             yield from ((x, y) for x in range(left, right + 1) for y in range(top, bottom + 1))
+
+
+def _cells_under(line: Stroke) -> Iterator[Cell]:
+    along = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
+    stops = np.linspace(0, along[-1], int(min(3 * along[-1], MAX_SHEET)) + 2)
+    x, y = (map(round, np.interp(stops, along, column).tolist()) for column in line.T)
+    return zip(x, y, strict=True)
 
 
 def _tag_places(branch: Branch, links: Links, stranded: list[Cell]) -> Iterator[tuple[Cell, Cell]]:

@@ -53,7 +53,15 @@ class Captioner:
         wide, high = (side / 2 for side in part.geometry.size[:: -1 if part.turns % 2 else 1])
         wide, high = max(wide, part.reach[0] - 0.1), max(high, part.reach[1] - 0.2)
         is_level = all(exit % 2 == 0 for exit in part.exits)
-        sides = [(0, -1), (0, 1)] if is_level else [(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1)]
+        sides = [
+            *([] if is_level else [(1, 0), (-1, 0)]),
+            (0, -1),
+            (0, 1),
+            (1, -1),
+            (1, 1),
+            (-1, -1),
+            (-1, 1),
+        ]
         return self._placed(symbol.id, lines, part.at, (wide, high), sides) if lines else []
 
     def beside_wire(self, owner: str, name: str, cell: Cell, outward: Cell) -> list[Caption]:
