@@ -5,12 +5,15 @@ Any exception or NumPy warning is a finding. A case lets `InkError` pass only wh
 
 import warnings
 from contextlib import suppress
+from unittest.mock import patch
 
 import numpy as np
 
 import fastsketch
 from fastsketch import InkError, kernels
 from fastsketch.domains.domain import built_in_names, resolve
+from fastsketch.parse.taught import training
+from fastsketch.parse.taught.scenes import make_scenes
 from tests.fuzz import ink
 from tests.fuzz.ink import maybe_spoilt, pick
 
@@ -92,7 +95,9 @@ def sketch(rng):
 
 def teach(rng):
     examples = {label: [ink.page(rng)[:3] for _ in range(rng.integers(1, 4))] for label in "ab"}
-    with suppress(InkError):
+    # The usual thousands of scenes run the same code as a few, and take minutes under the sanitizers.
+    few = patch.object(training, "make_scenes", lambda *given: make_scenes(*given[:-1], 40))
+    with few, suppress(InkError):
         domain = fastsketch.Domain.learn("fuzzed", examples)
         fastsketch.classify(ink.page(rng), domain)
         fastsketch.interpret(ink.page(rng), domain)

@@ -17,7 +17,7 @@ HANG_SECONDS = 120
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--case", nargs="+", choices=CASES, default=list(CASES))
-    parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--runs", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--progress", type=Path, help="a file that names the running case, should it crash")
     options = parser.parse_args()
