@@ -1,6 +1,7 @@
 """Finding the files that ship with the package, and writing those of users."""
 
 import os
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -14,15 +15,20 @@ def shipped(package: str, name: str) -> Path:
 
 def write_atomically(path: StrPath, content: str | bytes) -> None:
     """Write so that a crash leaves the old file or the new one, never half of either."""
-    target = Path(path).resolve()
-    partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".{os.urandom(8).hex()}.partial")
     try:
         with partial.open("xb") as file:
-            if target.exists():
+            if os.path.lexists(target):
+                # A rename ignores the old file's permissions, so ask for them first.
+                target.open("ab").close()
                 partial.chmod(target.stat().st_mode)
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()

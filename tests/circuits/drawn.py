@@ -42,7 +42,7 @@ def formal(parts, wires=None, names=None, domain=None):
     for index, part in enumerate(Part(*part) for part in parts):
         size = np.array(drawing(part.label).size if part.label in KINDS else (4, 3)) * STEP
         center = (part.at[0] * STEP, part.at[1] * STEP)
-        geometry = Geometry(center, tuple(size.tolist()), part.angle, {"mirror": part.mirror})
+        geometry = Geometry(center, tuple(size.tolist()), part.angle, {"flip_y": part.mirror})
         lines, pins = domain.outline(part.label, geometry, part.variant)
         nets = tuple(part.nets.split())
         symbols.append(

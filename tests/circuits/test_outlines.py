@@ -21,7 +21,7 @@ def test_the_axis_runs_from_the_first_pin_and_mirroring_swaps_sides():
     _, pins = outline("diode", Geometry((0, 0), (4, 2), np.pi / 2))
     assert np.array(pins) == pytest.approx(np.array([(0, -2), (0, 2)]))
     for label in ("bjt", "fet", "op-amp"):
-        sides = [outline(label, Geometry((0, 0), (4, 4), 0, {"mirror": m}))[1][0][1] for m in (0, 1)]
+        sides = [outline(label, Geometry((0, 0), (4, 4), 0, {"flip_y": m}))[1][0][1] for m in (0, 1)]
         assert sides[0] == -sides[1] < 0
 
 

@@ -56,7 +56,7 @@ def test_the_fit_gives_position_size_angle_and_parameters(level, monkeypatch):
 def test_a_level_shape_is_not_reported_as_turned_or_mirrored(label):
     geometry = STENCIL.fit(label, shape(label))
     assert abs(geometry.angle) < 0.02
-    assert "mirrored" not in geometry.parameters
+    assert "flip_x" not in geometry.parameters
 
 
 @pytest.mark.parametrize(

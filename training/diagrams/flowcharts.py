@@ -8,7 +8,7 @@ import numpy as np
 from fastsketch.domains.flowcharts.shapes import KINDS
 from fastsketch.parse.network.model import BACKGROUND
 from fastsketch.parse.stages import LINE, WRITING
-from training.corpus import Json, load, strokes_of
+from training.corpus import Json, strokes_of
 from training.diagrams import writing
 from training.diagrams.drawing import Dice, Drawing, Item, as_path, bounds, disturbed
 from training.diagrams.flowchart_edits import edited

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import torch
 
+from fastsketch.kernels.networks import log_softmax
 from fastsketch.parse.network import candidates
-from fastsketch.parse.network.model import Votes, log_softmax
+from fastsketch.parse.network.model import Votes
 from fastsketch.parse.network.pieces import DEGREE
 from training.diagrams.drawing import Dice, Drawing
 from training.diagrams.examples import Example, example, group_classes, true_symbols

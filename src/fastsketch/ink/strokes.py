@@ -60,6 +60,8 @@ def as_ink(strokes: Iterable[ArrayLike]) -> Ink:
         raise InkError(f"ink is a sequence of strokes, not {type(strokes).__name__}")
     ink, points = Ink(pens=strokes.pens if isinstance(strokes, Ink) else None), 0
     for index, stroke in enumerate(strokes):
+        if isinstance(stroke, Ink):
+            raise InkError("this is a list of pages, as read_ink returns; pass one of them, such as pages[0]")
         ink.append(as_stroke(stroke, index))
         points += len(ink[-1])
         check_page_size(index + 1, points)

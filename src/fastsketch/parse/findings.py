@@ -27,7 +27,7 @@ def box_of(region: Region, ink: Runs, axis: complex = 1, mirrored: bool = False)
     axis = axis / abs(axis) if axis else 1
     left, top, right, bottom = extent(cut(region.strokes, ink), axis)
     center, size = complex(left + right, top + bottom) / 2 * axis, (right - left, bottom - top)
-    return Geometry((center.real, center.imag), size, phase(axis), {"mirror": 1.0} if mirrored else {})
+    return Geometry((center.real, center.imag), size, phase(axis), {"flip_y": 1.0} if mirrored else {})
 
 
 def ungrouped(region: Region, groups: Iterable[Group]) -> Runs:

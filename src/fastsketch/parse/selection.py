@@ -1,11 +1,12 @@
 """Choose among overlapping groups by belief propagation (Wu 2014, Full Sketch Recognition Framework)."""
 
 from collections.abc import Collection, Sequence
-from itertools import accumulate, chain
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fastsketch.ink.strokes import offsets_of
 from fastsketch.kernels import _selection
 
 
@@ -30,6 +31,6 @@ def select(
         at most this many steps tries to beat it. 0 leaves belief propagation alone.
     """
     members = np.fromiter(chain.from_iterable(groups), np.intp)
-    bounds = np.fromiter(accumulate(map(len, groups), initial=0), np.intp)
+    bounds = offsets_of(groups)
     gains = np.ascontiguousarray(weights, dtype=np.float64).reshape(len(groups))
     return _selection.select(members, bounds, gains, rounds, search_steps)

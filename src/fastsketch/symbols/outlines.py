@@ -16,7 +16,7 @@ from fastsketch.kernels.dispatch import load
 from fastsketch.symbols.idm import turning
 from fastsketch.symbols.paths import Weights, compile_path
 
-MIRRORED = "mirrored"
+MIRRORED = "flip_x"
 """A parameter of any outline: 1 flips it left to right, before it is turned."""
 _STARTS = {"never": 1, "upright": 1, "quarters": 4, "freely": 24}
 _native = load("fitting")

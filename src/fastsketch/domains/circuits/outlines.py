@@ -33,10 +33,10 @@ def outline(
 ) -> tuple[list[Stroke], tuple[Point, ...]]:
     """Return the polylines and pins of a symbol that fills `geometry`.
 
-    `geometry.parameters["mirror"] = 1` turns it over, so that the first pin is on the +y side.
+    `geometry.parameters["flip_y"] = 1` turns it over, so that the first pin is on the +y side.
     """
     lines, pins, size = drawing(label, variant, style)
-    stretch = np.divide(geometry.size, size) * (1, -1 if geometry.parameters.get("mirror") else 1)
+    stretch = np.divide(geometry.size, size) * (1, -1 if geometry.parameters.get("flip_y") else 1)
     along, across = cos(geometry.angle), sin(geometry.angle)
     matrix = stretch[:, None] * [[along, across], [-across, along]]
     placed = (pins @ matrix + geometry.center).tolist()

@@ -94,12 +94,12 @@ def _geometry(strokes: Sequence[Stroke], pose: int) -> Geometry:
     (angle, mirrored), (low, high) = POSES[pose], box_of(strokes)
     (x, y), (wide, tall) = ((low + high) / 2).tolist(), (high - low).tolist()
     return Geometry(
-        (x, y), (tall, wide) if pose % 2 else (wide, tall), angle, {"mirror": 1.0} if mirrored else {}
+        (x, y), (tall, wide) if pose % 2 else (wide, tall), angle, {"flip_y": 1.0} if mirrored else {}
     )
 
 
 def _matrix(geometry: Geometry) -> Floats:
-    flip = -1 if geometry.parameters.get("mirror") else 1
+    flip = -1 if geometry.parameters.get("flip_y") else 1
     return (turning(geometry.angle) * geometry.size * (1, flip)).T
 
 

@@ -53,7 +53,7 @@ class Node:
 
     @property
     def mirrored(self) -> bool:
-        return bool(self.parameters.get("mirrored"))
+        return bool(self.parameters.get("flip_x"))
 
     def shares(self, points: Stroke) -> Stroke:
         """Return places on the sheet as shares of the node's width and height, before it was turned."""

@@ -119,7 +119,7 @@ def _part(part: Part, node: str, at: Callable[[Point], str]) -> Iterator[str]:
         shape, anchors, is_flipped = (
             _NODES.get(symbol.variant or "") or _NODES[_USUAL_VARIANTS.get(symbol.label, symbol.label)]
         )
-        flip = ", yscale=-1" * (is_flipped != bool(part.geometry.parameters.get("mirror")))
+        flip = ", yscale=-1" * (is_flipped != bool(part.geometry.parameters.get("flip_y")))
         # A transistor's node stands on the line through its collector and emitter.
         first, last = part.terminal(0), part.terminal(2)
         center = part.at if shape == "op amp" else ((first[0] + last[0]) / 2, (first[1] + last[1]) / 2)

@@ -48,7 +48,7 @@ def cut_under_parts(traced: Trace, wires: list[Span], pairs: Sequence[tuple[comp
 
 def _nearby_pins(pins: Sequence[Pin], places: Sequence[complex]) -> list[list[tuple[float, int]]]:
     """Return the distance and index of the pins within reach of each place."""
-    cells = defaultdict(list)
+    cells: dict[tuple[float, float], list[tuple[complex, int]]] = defaultdict(list)
     for index, pin in enumerate(pins):
         # Cells are two units wide, so a pin is within reach of four at most.
         x, y = (pin.place.real - 1) // 2, (pin.place.imag - 1) // 2

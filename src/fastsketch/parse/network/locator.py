@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
 from fastsketch.kernels import _merging
+from fastsketch.kernels.networks import log_softmax
 from fastsketch.parse.network import candidates
 from fastsketch.parse.network.answers import Labels, links, voted_pins
-from fastsketch.parse.network.model import BACKGROUND, Model, Votes, log_softmax
+from fastsketch.parse.network.model import BACKGROUND, Model, Votes
 from fastsketch.parse.network.regions import CutRegion
 from fastsketch.parse.selection import select
 from fastsketch.parse.settled import overruled

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsketch.kernels.dispatch import load
+from fastsketch.kernels.networks import aligned, log_softmax
 from fastsketch.parse.network.pieces import DEGREE, Floats, PieceGraph
 from fastsketch.parse.stages import LINE, MARK, WRITING
 
@@ -34,7 +35,7 @@ class Model:
         self.classes: list[str] = arrays["classes"].tolist()
         self.segments = bool(arrays["segments"])
         """Whether pieces are segments, each in its own frame, or whole upright strokes."""
-        self._layers = {name: _aligned(arrays[name]) for name in arrays if "." in name}
+        self._layers = {name: aligned(arrays[name]) for name in arrays if "." in name}
 
     @classmethod
     def load(cls, path: Path) -> "Model":
@@ -60,16 +61,3 @@ class Model:
             features = _native.dense(features, self._layers[name], True)
         outputs = _native.dense(features, self._layers["scorer.2"])
         return log_softmax(outputs[:, : 1 + len(self.classes) - len(BACKGROUND)])
-
-
-def _aligned(layer: np.ndarray) -> Floats:
-    """Return a copy that starts on a cache line, so that no vector load straddles two."""
-    room = np.empty(layer.size + 15, np.float32)
-    copy = room[-room.__array_interface__["data"][0] // 4 % 16 :][: layer.size].reshape(layer.shape)
-    copy[:] = layer
-    return copy
-
-
-def log_softmax(logits: np.ndarray) -> np.ndarray:
-    shifted = logits - logits.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))

@@ -1,0 +1,17 @@
+"""What the networks that run on the compiled layers have in common."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def aligned(layer: np.ndarray) -> NDArray[np.float32]:
+    """Widen to float32 at the start of a cache line, so that no vector load straddles two."""
+    room = np.empty(layer.size + 15, np.float32)
+    copy = room[-room.__array_interface__["data"][0] // 4 % 16 :][: layer.size].reshape(layer.shape)
+    copy[...] = layer
+    return copy
+
+
+def log_softmax(logits: np.ndarray) -> np.ndarray:
+    shifted = logits - logits.max(axis=1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
