@@ -131,3 +131,14 @@ def test_bad_ink_is_refused_with_its_cause(strokes, cause):
 @pytest.mark.parametrize("domain", DRAWINGS)
 def test_vanishingly_small_ink_draws_without_nan(domain):
     assert "nan" not in fastsketch.interpret([[[0, 0], [1e-320, 1e-320]]], domain).export("svg")
+
+
+@pytest.mark.parametrize("stroke", [[(0, 0), (1, 100)], [(0, 0), (0, 60), (140, 60)]])
+def test_a_side_or_two_is_not_yet_a_box(stroke):
+    assert fastsketch.classify([stroke], "flowcharts") == []
+
+
+def test_a_dot_in_empty_space_adds_no_net():
+    diagram = fastsketch.interpret([*divider(), [(300, 250)]], "circuits")
+    assert len(diagram.wires) == 3
+    assert (len(divider()), 0, 1) in diagram.leftover + sum((text.ink for text in diagram.text), ())

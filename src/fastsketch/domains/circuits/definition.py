@@ -8,21 +8,21 @@ from fastsketch.domains.circuits.parts import KINDS
 from fastsketch.domains.circuits.placing import place
 from fastsketch.domains.deferred import deferred
 from fastsketch.domains.domain import Domain
+from fastsketch.parse.lone import classify_by
 from fastsketch.parse.nets import connect_nets
 from fastsketch.parse.network.locator import NetworkLocator
-from fastsketch.parse.network.lone import classify_by
 
 PIN_SLOTS = {label: tuple(range(len(kind.pins))) for label, kind in KINDS.items()} | {
     "bjt": (0, 2, 1),
     "fet": (0, 2, 1),
 }
 LOCATOR = NetworkLocator(Path(__file__).with_name("network.npz"), PIN_SLOTS, temperature=1.3)
-DOMAIN = Domain(
+DOMAIN: Domain = Domain(
     "circuits",
     KINDS,
     LOCATOR,
     structure=partial(connect_nets, place=place),
-    classifier=partial(classify_by, LOCATOR),
+    classifier=lambda strokes: classify_by(DOMAIN.parse, strokes),
     outline=deferred(f"{__package__}.outlines", "outline"),
     reader=deferred(f"{__package__}.reading", "read"),
     layout=deferred(f"{__package__}.tidy", "layout"),

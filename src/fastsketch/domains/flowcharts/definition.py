@@ -7,16 +7,16 @@ from pathlib import Path
 from fastsketch.domains.deferred import deferred
 from fastsketch.domains.domain import Domain
 from fastsketch.domains.flowcharts import shapes, structure
+from fastsketch.parse.lone import classify_by
 from fastsketch.parse.network.locator import NetworkLocator
-from fastsketch.parse.network.lone import classify_by
 
 LOCATOR = NetworkLocator(Path(__file__).with_name("network.npz"))
-DOMAIN = Domain(
+DOMAIN: Domain = Domain(
     "flowcharts",
     shapes.KINDS,
     LOCATOR,
     structure=structure.connect,
-    classifier=partial(classify_by, LOCATOR),
+    classifier=lambda strokes: classify_by(DOMAIN.parse, strokes),
     outline=shapes.outline,
     reader=deferred(f"{__package__}.reading", "read"),
     layout=deferred(f"{__package__}.tidy", "layout"),

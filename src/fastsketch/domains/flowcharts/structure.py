@@ -2,26 +2,36 @@
 
 from collections.abc import Mapping, Sequence
 
-from fastsketch.diagram import Geometry, SymbolKind
+from fastsketch.diagram import Match, SymbolKind
 from fastsketch.domains.flowcharts.shapes import STENCIL
 from fastsketch.ink.strokes import cut
 from fastsketch.parse.connectors import connect_arrows
-from fastsketch.parse.stages import Findings, Group, Region
+from fastsketch.parse.stages import LINE, MARK, Findings, Group, Region
+from fastsketch.symbols.outlines import Fit
 
-_GOOD_FIT = 0.03
+_GOOD_FIT, _WORST_FIT = 0.03, 0.135
+_THINNEST = 0.05
 
 
 def connect(region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind]) -> Findings:
-    fitted = [
-        group._replace(geometry=_fit(region, group))
-        if group.label in STENCIL.outlines and not group.geometry
-        else group
-        for group in groups
-    ]
+    fitted = [_fitted(region, g) if g.label in STENCIL.outlines and not g.geometry else g for g in groups]
     return connect_arrows(region, fitted, kinds)
 
 
-def _fit(region: Region, group: Group) -> Geometry:
+def _fitted(region: Region, group: Group) -> Group:
+    """The network knows a box by its first side or two, but that is not a shape until the user says so."""
+    geometry, error = _fit(region, group)
+    is_line = min(geometry.size) < _THINNEST * max(geometry.size)
+    if is_line or error > _WORST_FIT:
+        decided = {
+            run[0] for decision in region.decisions if decision.kind == "symbol" for run in decision.ink
+        }
+        if group.ink[0][0] not in decided:
+            return Group(group.ink, (Match(LINE if is_line else MARK, 1.0), group.ranking[0]))
+    return group._replace(geometry=geometry)
+
+
+def _fit(region: Region, group: Group) -> Fit:
     """A shape that was drawn over an older one is fitted to its last strokes alone."""
     outline, strokes = STENCIL[group.label], cut(region.strokes, group.ink)
     best = outline.fit(strokes)
@@ -29,4 +39,4 @@ def _fit(region: Region, group: Group) -> Geometry:
         newer = outline.fit(strokes[first:])
         if newer.error < 0.6 * best.error and min(newer.geometry.size) > 0.5 * min(best.geometry.size):
             best = newer
-    return best.geometry
+    return best

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastsketch.diagram import Match, Problem, Symbol, SymbolKind, Text, Wire, ink_id
 from fastsketch.ink.strokes import Point, Run, Runs, cut, joined
-from fastsketch.ink.trace import Trace, trace
+from fastsketch.ink.trace import STEPS_PER_UNIT, Trace, trace
 from fastsketch.parse import findings
 from fastsketch.parse.nets.pins import Pin, guessed_places, pins_at
 from fastsketch.parse.nets.wiring import TOUCH, cut_under_parts, trace_nets
@@ -71,7 +71,12 @@ def _connect(
     node_ink: list[Runs] = [(run,) for run in _runs(traced, wires, wire_ink)]
     names: dict[int, str] = {}
     runs: dict[str, list[Run]] = {}
+    lines = {nets.find(k) for k, (first, last) in enumerate(wires) if last - first >= TOUCH * STEPS_PER_UNIT}
+    specks: list[Run] = []
     for node, ink in enumerate(node_ink):
+        if nets.find(node) not in lines and not nets.symbols(node):
+            specks += ink
+            continue
         name = names.get(nets.find(node)) or ink_id("w", ink)
         name += "_" * (nets.find(node) not in names and name in runs)
         runs.setdefault(names.setdefault(nets.find(node), name), []).extend(ink)
@@ -96,7 +101,7 @@ def _connect(
         tuple(symbols),
         wires=tuple(Wire(name, joined(ink), name) for name, ink in runs.items()),
         text=tuple(Text(ink_id("t", group.ink), group.ink) for group in groups if group.label == WRITING),
-        leftover=findings.leftover(groups),
+        leftover=joined([*findings.leftover(groups), *specks]),
         doubts=(*findings.label_doubts(symbols, groups), *doubts),
     )
 
