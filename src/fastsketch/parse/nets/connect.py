@@ -18,7 +18,7 @@ from fastsketch.parse.stages import LINE, MARK, WRITING, Findings, Group, Region
 
 Placer = Callable[[str, Point, tuple[Point, ...]], tuple[complex, bool]]
 """From a symbol's label, centre and pins to its own x axis, and whether it is mirrored."""
-_SURE_ANYWHERE = 0.97
+_SURE_ANYWHERE, _SURE_HALF_WIRED = 0.97, 0.7
 
 
 def connect_nets(
@@ -27,7 +27,10 @@ def connect_nets(
     """Trace the nets. A doubtful symbol that then makes no sense in the circuit is given up."""
     found = _connect(region, groups, kinds, place)
     on_net = Counter(net for symbol in found.symbols for net in set(symbol.nets))
-    instead = {symbol.ink: label for symbol in found.symbols if (label := _more_likely(symbol, on_net))}
+    wired = {wire.net for wire in found.wires}
+    instead = {
+        symbol.ink: label for symbol in found.symbols if (label := _more_likely(symbol, on_net, wired))
+    }
     if not instead:
         return found
     revised = [
@@ -36,14 +39,17 @@ def connect_nets(
     return _connect(region, revised, kinds, place)
 
 
-def _more_likely(symbol: Symbol, on_net: Counter[str]) -> str | None:
-    """Return what a shorted or a stranded symbol is more likely to be, if anything."""
-    if symbol.score + sum(match.score for match in symbol.alternatives) >= _SURE_ANYWHERE or not symbol.nets:
+def _more_likely(symbol: Symbol, on_net: Counter[str], wired: set[str]) -> str | None:
+    """Return what a shorted, stranded or half-wired symbol is more likely to be, if anything."""
+    sureness = symbol.score + sum(match.score for match in symbol.alternatives)
+    if sureness >= _SURE_ANYWHERE or not symbol.nets:
         return None
     if len(set(symbol.nets)) == 1 < len(symbol.nets):
         return LINE
-    is_stranded = all(on_net[net] == 1 for net in symbol.nets)
-    return MARK if is_stranded and max(on_net.values()) > 1 else None
+    if all(on_net[net] == 1 for net in symbol.nets):
+        return MARK if max(on_net.values()) > 1 else None
+    has_bare_pin = any(on_net[net] == 1 and net not in wired for net in symbol.nets)
+    return LINE if has_bare_pin and sureness < _SURE_HALF_WIRED else None
 
 
 def _connect(
