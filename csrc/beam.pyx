@@ -1,6 +1,6 @@
 """CTC prefix beam search, guided by a word list that backs off to letter trigrams.
 
-Labels 0 to 25 are the small letters and 26 to 51 the capitals; the last is the blank.
+Labels 0 to 25 are the small letters and 26 to 51 the capitals, 62 is the space, and the last is the blank.
 """
 
 import numpy as np
@@ -11,6 +11,7 @@ from libc.stdlib cimport free, malloc
 
 cdef enum:
     LETTERS = 26
+    SPACE = 62
     EDGE = 26  # In a trigram: the start or the end of a word.
     MOST_LABELS = 128
 
@@ -59,7 +60,8 @@ cdef class Language:
         cdef bint is_capital = label >= LETTERS
         p.closed += self.bonus
         if label >= 2 * LETTERS:
-            p.closed += self.sign
+            # The word after a space pays for it, or short words would run together.
+            p.closed += self.sign if label != SPACE else 0
             self.close(p)
             return
         if p.second != EDGE and (p.capitals == 0 if is_capital else p.capitals > 1):

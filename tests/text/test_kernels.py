@@ -75,3 +75,9 @@ def test_a_strokes_extent_is_that_of_its_ink(seed):
     y = np.interp(np.linspace(0, along[-1], 5000), along, stroke[:, 1])
     expected = (*stroke.min(axis=0), *stroke.max(axis=0), along[-1], y.mean(), y.std())
     assert extents([stroke])[0] == pytest.approx(expected, abs=2e-3)
+
+
+def test_a_likely_space_survives_between_short_words():
+    frames = frames_of(*"cat tie")
+    frames[6, [ALPHABET.index(" "), BLANK]] = np.log([0.8, 0.2])
+    assert decode(frames)[0].label == "cat tie"

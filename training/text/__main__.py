@@ -91,7 +91,7 @@ def train(sets: tuple[str, ...], steps: int, seed: int, out: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.text", description=__doc__)
-    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=21_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
         "--open-only", action="store_true", help="use openly licensed and generated ink alone"

@@ -20,7 +20,7 @@ Grammar = Callable[[str], float]
 WIDTH = 24
 GRAMMAR_WIDTH = 96
 """A grammar sees only finished lines, so the search keeps more for it to choose from."""
-TEMPERATURE = 1.2
+TEMPERATURE = 1.3
 """Softens the network's chances, which are too sure of themselves on new writers."""
 UNFORESEEN = 0.005
 """The chance that the text is outside the alphabet, the grammar or English."""

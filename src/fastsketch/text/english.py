@@ -12,7 +12,7 @@ STEP = 0.25
 """The tables hold negative log chances as bytes, in this unit."""
 SETTINGS = {
     "unlisted": -2.0,  # The log chance that a word is not in the list.
-    "sign": -4.0,  # The log chance of each character that is not a letter.
+    "sign": -4.0,  # The log chance of each character that is not a letter or a space.
     "weight": 0.5,  # How far these chances count against the ink's.
     "bonus": 2.5,  # Given back for each character, or the shortest reading would win.
 }
