@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fastsketch.ink.strokes import Stroke
 from fastsketch.kernels import dispatch
 from fastsketch.kernels._trace import trace
+from fastsketch.kernels.networks import aligned, log_softmax
 from fastsketch.text.alphabet import BLANK
 from fastsketch.text.lines import packed
 
@@ -26,7 +27,7 @@ MEMORY_LAYERS = 2
 class Network:
     def __init__(self, path: Path) -> None:
         with np.load(path) as arrays:
-            self._weights = {name: _aligned(array) for name, array in arrays.items()}
+            self._weights = {name: aligned(array) for name, array in arrays.items()}
         self._dense = dispatch.load("layers").dense
         self._recur = dispatch.load("memory").recur
 
@@ -52,23 +53,9 @@ def padded_length(points: int) -> int:
     return (points // POINTS_PER_FRAME + 2) * POINTS_PER_FRAME
 
 
-def log_softmax(logits: Frames) -> Frames:
-    shifted = logits - logits.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-
-
 def _windows(x: Frames, length: int, window: int, stride: int) -> Frames:
     pad, width = (window - stride) // 2, x.shape[1]
     padded = np.zeros((length + 2 * pad, width), np.float32)
     padded[pad : pad + len(x)] = x
     steps = (stride * width * padded.itemsize, padded.itemsize)
     return np.ndarray((length // stride, window * width), np.float32, padded.data, 0, steps).copy()
-
-
-def _aligned(array: NDArray[np.float16]) -> Frames:
-    """Widen to float32 at the start of a cache line, so that no vector load straddles two."""
-    spare = np.empty(array.size + 16, np.float32)
-    start = -spare.ctypes.data % 64 // spare.itemsize
-    aligned = spare[start : start + array.size].reshape(array.shape)
-    aligned[...] = array
-    return aligned

@@ -39,7 +39,7 @@ def bind(labels: Sequence[Label], diagram: Diagram) -> list[Bond]:
         np.array([numbers[each] for each in places]),
     )
     odds = np.array([offer.chance for offer in offers]) / alone[of_label]
-    # Belief propagation over matchings (Williams and Lau 2014). It also tells how sure each pair is.
+    # Belief propagation over matchings. It also tells how sure each pair is.
     room = np.ones(len(offers))
     for _ in range(ROUNDS):
         pull = odds * room

@@ -84,10 +84,10 @@ def _linked(lines: Lines, groups: Sequence[Group], shapes: Collection[int], lear
                 other in chosen
                 and shape is not None
                 and sources[other] == shape
-                and gap < min(ahead[index].get(shape, REACH) + 0.2, _TOUCH)
+                and gap < min(ahead[index].get(shape, REACH) + 0.3, _TOUCH)
             ):
                 ours, theirs = chosen[index][0].line, chosen[other][0].line
-                turn = (ours[-1] - ours[-2]) * (theirs[1] - theirs[0]).conjugate()
+                turn = _course(ours[::-1]) * _course(theirs).conjugate()
                 if abs(turn.real) < 0.5 * abs(turn):
                     targets[index] = other
     return {
@@ -96,6 +96,11 @@ def _linked(lines: Lines, groups: Sequence[Group], shapes: Collection[int], lear
         )
         for k, (route, a, b) in chosen.items()
     }
+
+
+def _course(line: Line) -> complex:
+    """Return the way that a line sets out, past any hook."""
+    return next((z for z in line if abs(z - line[0]) > _TOUCH), line[-1]) - line[0]
 
 
 def _host_of(index: int, links: Mapping[int, Link]) -> int | None:
