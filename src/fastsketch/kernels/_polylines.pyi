@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 def nearest(points: NDArray[np.float64], line: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Return two rows: each point's distance to `line`, and the fractional index of the nearest place on it."""
+    """Return two rows: each point's distance to `line`, and the fractional index of its nearest place."""
 
 def inside(points: NDArray[np.float64], loop: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Tell which points `loop` winds round, with its ends joined."""

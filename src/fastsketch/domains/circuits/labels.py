@@ -101,8 +101,8 @@ def weighed(chances: Mapping[str, float]) -> Reading:
 @cache
 def _confusions() -> Frames:
     shares = np.zeros((BLANK + 1, BLANK + 1), np.float32)
-    for (seen, meant), share in LOOKS_LIKE.items():
-        shares[ALPHABET.index(seen), ALPHABET.index(meant)] = share
+    for pair, share in LOOKS_LIKE.items():
+        shares[ALPHABET.index(pair[0]), ALPHABET.index(pair[1])] = share
     shares[ALPHABET.index(" "), BLANK] = 1
     return shares + np.diag(1 - shares.sum(axis=1))
 
