@@ -77,8 +77,9 @@ def in_units(strokes, double unit):
         sizes[s], farthest = sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2), max(farthest, -x0, -y0, x1, y1)
     # The floor keeps far-off ink within the range of the single-precision kernels.
     unit = max(unit or typical(sizes, count), 1e-6 * farthest, 1e-150) if farthest else unit or 1
+    cdef double scale = 1 / unit
     for i in range(2 * offsets[count]):
-        xy[i] /= unit
+        xy[i] *= scale
     return xy_array, offsets_array, (left, top), unit
 
 

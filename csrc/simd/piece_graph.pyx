@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from libc.math cimport fabsf
-
 include "simd/piece_tree.pxi"
 
 cdef enum:

@@ -1,12 +1,13 @@
 # Pieces as polylines of a fixed length, in a tree of boxes that finds the nearest ones.
 
-from libc.math cimport INFINITY, sqrtf
+from libc.math cimport INFINITY, fabsf, sqrtf
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 cdef enum:
     SAMPLES = 16
     LEAF = 4
+    KNOWN = 32
     MOST_FOUND = 24
     MOST_MEASURED = 160  # for one search: ink piled on one spot still takes linear time
 
@@ -21,6 +22,8 @@ cdef struct Piece:
     float inverse[SAMPLES]
     Box box
     float size, length
+    int known[KNOWN]
+    float known_gap[KNOWN]
 
 cdef struct Node:
     Box box
@@ -53,8 +56,10 @@ cdef inline Box point_box(float x, float y) noexcept nogil:
 
 
 cdef inline float box_gap(Box a, Box b) noexcept nogil:
-    cdef float x = max(a.x0 - b.x1, b.x0 - a.x1, <float>0), y = max(a.y0 - b.y1, b.y0 - a.y1, <float>0)
-    return x * x + y * y
+    cdef float x = max(a.x0 - b.x1, b.x0 - a.x1), y = max(a.y0 - b.y1, b.y0 - a.y1)
+    # Clamped at 0 by arithmetic, since a branch here is as good as random.
+    x, y = x + fabsf(x), y + fabsf(y)
+    return (x * x + y * y) / 4
 
 
 cdef void sample(Piece* p, const double* xy, Py_ssize_t steps) noexcept nogil:
@@ -65,6 +70,7 @@ cdef void sample(Piece* p, const double* xy, Py_ssize_t steps) noexcept nogil:
         i = min(<Py_ssize_t>at, steps - 1)
         p.x[k] = xy[2 * i] + (at - i) * (xy[2 * i + 2] - xy[2 * i])
         p.y[k] = xy[2 * i + 1] + (at - i) * (xy[2 * i + 3] - xy[2 * i + 1])
+    memset(p.known, 0, sizeof(p.known))
     p.box, p.length = point_box(p.x[0], p.y[0]), 0
     for k in range(SAMPLES):
         i = min(k + 1, SAMPLES - 1)
@@ -108,6 +114,8 @@ cdef inline float squared_of(int bits) noexcept nogil:
 cdef inline float one_way(const Piece* a, const Piece* b) noexcept nogil:
     """Return the least squared distance from the samples of a to the polyline b."""
     cdef float least[SAMPLES]
+    cdef int bits[SAMPLES]
+    cdef int best = 0x7FFFFFFF
     cdef Py_ssize_t k, m
     cdef float t, ex, ey, squared
     for m in range(SAMPLES):
@@ -118,9 +126,10 @@ cdef inline float one_way(const Piece* a, const Piece* b) noexcept nogil:
             ex, ey = b.x[k] + t * b.dx[k] - a.x[m], b.y[k] + t * b.dy[k] - a.y[m]
             squared = ex * ex + ey * ey
             least[m] = squared if squared < least[m] else least[m]
-    squared = least[0]
+    memcpy(bits, least, sizeof(least))
     for m in range(SAMPLES):
-        squared = min(squared, least[m])
+        best = bits[m] if bits[m] < best else best
+    memcpy(&squared, &best, 4)
     return squared
 
 
@@ -171,25 +180,34 @@ cdef int plant(Tree* tree, const double* xy, const Py_ssize_t* spans, int count)
     return 0
 
 
+cdef inline float between(Tree* tree, int i, int j) noexcept nogil:
+    """Return the squared distance between two pieces. Each pair is asked for several times."""
+    cdef Piece* a = &tree.pieces[min(i, j)]
+    cdef Piece* b = &tree.pieces[max(i, j)]
+    cdef int slot = max(i, j) % KNOWN
+    if a.known[slot] != max(i, j):
+        a.known[slot], a.known_gap[slot] = max(i, j), one_way(a, b) if a.length < b.length else one_way(b, a)
+    return a.known_gap[slot]
+
+
 cdef inline bint beyond(Search* s, float squared) noexcept nogil:
     return s.found == s.wanted and squared >= s.distance[s.found - 1]
 
 
-cdef void descend(Tree* tree, Search* s, int node, int first, int past) noexcept nogil:
+cdef void descend(Tree* tree, Search* s, int node, int first, int past, float gap) noexcept nogil:
     cdef int i, k, half = (first + past) // 2
     cdef Piece* other
-    cdef float squared
-    if s.measured > MOST_MEASURED or tree.nodes[node].size < s.least_size:
-        return
-    if beyond(s, box_gap(s.box, tree.nodes[node].box)):
+    cdef float squared, left, right
+    if s.measured > MOST_MEASURED or tree.nodes[node].size < s.least_size or beyond(s, gap):
         return
     if past - first > LEAF:
-        if box_gap(s.box, tree.nodes[2 * node].box) <= box_gap(s.box, tree.nodes[2 * node + 1].box):
-            descend(tree, s, 2 * node, first, half)
-            descend(tree, s, 2 * node + 1, half, past)
+        left, right = box_gap(s.box, tree.nodes[2 * node].box), box_gap(s.box, tree.nodes[2 * node + 1].box)
+        if left <= right:
+            descend(tree, s, 2 * node, first, half, left)
+            descend(tree, s, 2 * node + 1, half, past, right)
         else:
-            descend(tree, s, 2 * node + 1, half, past)
-            descend(tree, s, 2 * node, first, half)
+            descend(tree, s, 2 * node + 1, half, past, right)
+            descend(tree, s, 2 * node, first, half, left)
         return
     for i in range(first, past):
         other = &tree.pieces[tree.order[i]]
@@ -199,7 +217,7 @@ cdef void descend(Tree* tree, Search* s, int node, int first, int past) noexcept
         if s.piece == NULL:
             squared = squared_of(closest(other, s.box.x0, s.box.y0))
         else:
-            squared = one_way(s.piece, other) if s.piece.length < other.length else one_way(other, s.piece)
+            squared = between(tree, s.skip, tree.order[i])
         if beyond(s, squared):
             continue
         s.found = min(s.found + 1, s.wanted)
@@ -215,4 +233,4 @@ cdef inline void search(
 ) noexcept nogil:
     s.piece, s.box, s.skip, s.wanted, s.least_size = piece, box, skip, wanted, least_size
     s.found = s.measured = 0
-    descend(tree, s, 1, 0, tree.count)
+    descend(tree, s, 1, 0, tree.count, 0)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from fastsketch.symbols.memory import MOST_POINTS, remembering
+from fastsketch.ink.memory import MOST_POINTS, remembering
 
 
 def counted():

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsketch.ink.memory import remembering
 from fastsketch.ink.segments import Segments, segment
 from fastsketch.ink.strokes import Stroke
 from fastsketch.parse.taught.finder import Bounds, members_of, scene_of, totals
 from fastsketch.symbols.embedding import embed
 from fastsketch.symbols.idm import Batch, Features
-from fastsketch.symbols.memory import remembering
 from fastsketch.symbols.poses import PLACING
 from fastsketch.symbols.sampling import squared_distances
 

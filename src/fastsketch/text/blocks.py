@@ -1,33 +1,19 @@
 """Reading the blocks of writing in a diagram, each only once however often the page changes."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache, wraps
-from typing import TypeVar
-
-import numpy as np
+from collections.abc import Sequence
+from functools import partial
 
 from fastsketch.diagram import Diagram, Match
+from fastsketch.ink.memory import remembering
 from fastsketch.ink.strokes import Runs, Stroke, cut
 from fastsketch.text.reader import MAX_STROKES, read_block
 
-Result = TypeVar("Result")
 READINGS = 5
 REMEMBERED = 8192
 """Blocks: more than the fullest page has, since a page that overflows the cache gains nothing from it."""
 
 
-def by_ink(read: Callable[[Sequence[Stroke]], Result]) -> Callable[[Sequence[Stroke]], Result]:
-    """Cache a function of strokes by their points. Threads may share it, so its results must not change."""
-
-    @lru_cache(REMEMBERED)
-    def remembered(points: tuple[bytes, ...]) -> Result:
-        return read([np.frombuffer(stroke).reshape(-1, 2) for stroke in points])
-
-    @wraps(read)
-    def cached(ink: Sequence[Stroke]) -> Result:
-        return remembered(tuple([stroke[:, :2].tobytes() for stroke in ink]))
-
-    return cached
+by_ink = partial(remembering, most=REMEMBERED)
 
 
 def ink_of(diagram: Diagram, runs: Runs) -> list[Stroke]:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from fastsketch.diagram import Match, SymbolKind
 from fastsketch.domains.flowcharts.shapes import STENCIL
-from fastsketch.ink.strokes import cut
+from fastsketch.ink.memory import remembering
+from fastsketch.ink.strokes import Stroke, cut
 from fastsketch.parse.connectors import connect_arrows
 from fastsketch.parse.stages import LINE, MARK, Findings, Group, Region
 from fastsketch.symbols.outlines import Fit
@@ -20,7 +21,7 @@ def connect(region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolK
 
 def _fitted(region: Region, group: Group) -> Group:
     """The network knows a box by its first side or two, but that is not a shape until the user says so."""
-    geometry, error = _fit(region, group)
+    geometry, error = _fit(cut(region.strokes, group.ink), group.label)
     is_line = min(geometry.size) < _THINNEST * max(geometry.size)
     if is_line or error > _WORST_FIT:
         decided = {
@@ -31,9 +32,10 @@ def _fitted(region: Region, group: Group) -> Group:
     return group._replace(geometry=geometry)
 
 
-def _fit(region: Region, group: Group) -> Fit:
+@remembering
+def _fit(strokes: Sequence[Stroke], label: str) -> Fit:
     """A shape that was drawn over an older one is fitted to its last strokes alone."""
-    outline, strokes = STENCIL[group.label], cut(region.strokes, group.ink)
+    outline = STENCIL[label]
     best = outline.fit(strokes)
     for first in range(len(strokes) - 1, max(len(strokes) - 5, 0), -1) if best.error > _GOOD_FIT else ():
         newer = outline.fit(strokes[first:])

@@ -11,11 +11,11 @@ from fastsketch.domains.likeness import Likeness
 from fastsketch.domains.teaching.lessons import EXAMPLES_USED, Lesson, checked_lessons, checked_name
 from fastsketch.domains.teaching.patterns import Pattern
 from fastsketch.errors import InkError
+from fastsketch.ink.memory import remembering
 from fastsketch.ink.strokes import Stroke
 from fastsketch.parse.taught.finder import Finder
 from fastsketch.parse.taught.variation import Example
 from fastsketch.symbols.idm import Features
-from fastsketch.symbols.memory import remembering
 from fastsketch.symbols.recogniser import Recogniser
 from fastsketch.symbols.scorer import Scorer
 

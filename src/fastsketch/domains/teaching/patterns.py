@@ -7,11 +7,11 @@ import numpy as np
 
 from fastsketch.diagram import Geometry
 from fastsketch.domains.teaching.lessons import EXAMPLES_USED, Lesson
+from fastsketch.ink.memory import remembering
 from fastsketch.ink.segments import Floats, fitted_polylines
 from fastsketch.ink.strokes import Point, Stroke
 from fastsketch.parse.taught.variation import Example
 from fastsketch.symbols.idm import Batch, Features, group_features, turning
-from fastsketch.symbols.memory import remembering
 from fastsketch.symbols.poses import PLACING, POSES
 from fastsketch.symbols.sampling import box_of, squared_distances
 

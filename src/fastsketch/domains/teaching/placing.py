@@ -6,12 +6,12 @@ import numpy as np
 
 from fastsketch.diagram import SymbolKind
 from fastsketch.domains.teaching.course import Course
+from fastsketch.ink.memory import remembering
 from fastsketch.ink.strokes import Point, Run, Stroke, cut
 from fastsketch.parse.findings import ungrouped
 from fastsketch.parse.nets import connect_nets
 from fastsketch.parse.stages import LINE, Findings, Group, Region
 from fastsketch.parse.taught.variation import Path, as_path
-from fastsketch.symbols.memory import remembering
 
 _REACH = 0.27
 """How far from a symbol a wire may stop, as a share of the symbol's size."""

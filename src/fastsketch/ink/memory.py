@@ -1,4 +1,4 @@
-"""Answers about one symbol's ink, kept because each new stroke parses its whole region again."""
+"""Answers about a little ink, kept because each new stroke parses and reads the ink around it again."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
@@ -9,15 +9,14 @@ import numpy as np
 from fastsketch.ink.strokes import Stroke
 
 T = TypeVar("T")
-MOST_ANSWERS = 512
 MOST_POINTS = 1024
-"""Longer ink is not kept, so that one memory holds at most 8 MB of it."""
+"""Longer ink is not kept, so that an answer costs at most 16 kB."""
 
 
-def remembering(answer: Callable[..., T]) -> Callable[..., T]:
+def remembering(answer: Callable[..., T], most: int = 512) -> Callable[..., T]:
     """Cache a function of some strokes' x and y, and of hashable extras. Callers must not change a result."""
 
-    @lru_cache(maxsize=MOST_ANSWERS)
+    @lru_cache(maxsize=most)
     def by_key(key: tuple[bytes, ...], *extras: Hashable) -> T:
         return answer([np.frombuffer(data).reshape(-1, 2) for data in key], *extras)
 
