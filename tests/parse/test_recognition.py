@@ -142,3 +142,20 @@ def test_a_dot_in_empty_space_adds_no_net():
     diagram = fastsketch.interpret([*divider(), [(300, 250)]], "circuits")
     assert len(diagram.wires) == 3
     assert (len(divider()), 0, 1) in diagram.leftover + sum((text.ink for text in diagram.text), ())
+
+
+@pytest.mark.parametrize(
+    ("was", "lines", "label"),
+    [
+        ("process", [[(142, 136), (115, 204)], [(285, 136), (258, 204)]], "data"),
+        ("process", [[(132, 136), (132, 204)], [(268, 136), (268, 204)]], "subprocess"),
+        ("data", [[(115, 136), (115, 204)], [(285, 136), (285, 204)]], "process"),
+    ],
+)
+def test_two_more_strokes_edit_a_box(was, lines, label):
+    sheet = Sheet("flowcharts")
+    sheet.shape(was, (200, 170), (170, 68))
+    sheet.arrow((200, 207), (200, 266))
+    for line in lines:
+        sheet.line(*line)
+    assert [symbol.label for symbol in fastsketch.interpret(sheet.strokes, "flowcharts").symbols] == [label]
