@@ -39,7 +39,9 @@ def bound_text(
         corners = [
             (box.center[0] + way * box.size[0], box.center[1] + way * box.size[1]) for way in (-0.5, 0.5)
         ]
-        if len(block.ink) == 1 or (owner in shapes and all(_depth(c, shapes[owner]) < 1.3 for c in corners)):
+        if len(block.ink) < 2 * _LEAST_STROKES or (
+            owner in shapes and all(_depth(c, shapes[owner]) < 1.3 for c in corners)
+        ):
             owned.setdefault(owner, []).extend(block.ink)
             continue
         # Words side by side in two shapes look like one line.

@@ -134,7 +134,7 @@ class _Wiring:
                     reaches.append((distance, end, other))
                 else:
                     self.nets.join(wire, other, may_short=True)
-                    if not self._meets_an_end(end, other, 1, 2 * TOUCH):
+                    if end not in self.settled and not self._meets_an_end(end, other, 1, 2 * TOUCH):
                         self.settled.add(end)
         return reaches
 
@@ -149,9 +149,9 @@ class _Wiring:
         nets = self.nets
         for cost, end, other in reaches:
             wire = end // 2
-            if nets.find(wire) == nets.find(other):
+            if (cost >= 2.5 * TOUCH and end in self.settled) or nets.find(wire) == nets.find(other):
                 continue
-            if cost < (2.5 * TOUCH if end in self.settled else GAP):
+            if cost < GAP:
                 if nets.join(wire, other):
                     self.settled.add(end)
             elif cost < WIDE_GAP and self._leads_nowhere(end, other) and nets.join(wire, other):
@@ -159,7 +159,7 @@ class _Wiring:
 
     def _leads_nowhere(self, end: int, other: int) -> bool:
         """Say whether an end needs the other wire. Two ends that face each other are open terminals."""
-        if end in self.settled or other >= len(self.wires) or len(self.nets.symbols(end // 2)) != 1:
+        if other >= len(self.wires) or len(self.nets.symbols(end // 2)) != 1:
             return False
         return not self._meets_an_end(end, other, -1, WIDE_GAP)
 
