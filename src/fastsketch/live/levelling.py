@@ -6,7 +6,7 @@ from math import pi, radians, tan
 import numpy as np
 
 from fastsketch.diagram import Geometry
-from fastsketch.ink.strokes import Stroke
+from fastsketch.ink.strokes import Stroke, offsets_of
 from fastsketch.kernels._polylines import nearest
 
 _SLOPE = tan(radians(17))
@@ -21,7 +21,7 @@ def squared(geometry: Geometry, within: float) -> Geometry:
 
 def levelled(lines: list[Stroke], pins: Stroke, reach: float) -> list[Stroke]:
     """Level polylines that are joined to each other. Ends within `reach` of a pin or a line go onto it."""
-    points, starts = np.concatenate(lines), np.cumsum([0, *map(len, lines)])
+    points, starts = np.concatenate(lines), offsets_of(lines)
     # On each axis, points with the same tie will share their coordinate.
     ties, is_pinned = np.tile(np.arange(len(points)), (2, 1)), np.zeros(len(points), bool)
 

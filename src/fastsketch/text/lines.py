@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsketch.ink.strokes import Stroke
+from fastsketch.ink.strokes import Stroke, offsets_of
 from fastsketch.kernels._trace import stroke_table
 
 CORE = 0.9
@@ -48,8 +48,7 @@ class Extent(NamedTuple):
 
 def packed(strokes: Sequence[Stroke]) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     """Return all the points, and where each stroke starts and the last one ends. None may be empty."""
-    starts = np.cumsum([0, *map(len, strokes)], dtype=np.intp)
-    return np.concatenate([stroke[:, :2] for stroke in strokes]), starts
+    return np.concatenate([stroke[:, :2] for stroke in strokes]), offsets_of(strokes)
 
 
 def extents(strokes: Sequence[Stroke]) -> list[Extent]:

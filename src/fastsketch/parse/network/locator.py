@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
+from fastsketch.ink.strokes import offsets_of
 from fastsketch.kernels import _merging
 from fastsketch.kernels.networks import log_softmax
 from fastsketch.parse.network import candidates
@@ -85,7 +86,7 @@ class NetworkLocator:
         features, cohesion = candidates.describe(ink.graph, votes, groups)
         shape = self.model.shape_scores(features)
         pieces = np.array([piece for members in groups for piece in members])
-        starts = np.cumsum([0, *map(len, groups[:-1])])
+        starts = offsets_of(groups)[:-1]
         weights = ink.graph.weights[pieces]
         mass = np.add.reduceat(weights, starts)
         vote = np.add.reduceat(votes.classes[pieces] * weights[:, None], starts) / mass[:, None]
@@ -146,10 +147,8 @@ class NetworkLocator:
         groups = []
         for leader, members in found.items():
             if kind[leader] == _FIRST_SYMBOL:
-                guess = self._labels.rankings(shares[members, _FIRST_SYMBOL:].mean(axis=0, keepdims=True))[0][
-                    0
-                ]
-                ranking: tuple[Match, ...] = (Match(MARK, 1.0), guess)
+                (guesses,) = self._labels.rankings(shares[members, _FIRST_SYMBOL:].mean(0, keepdims=True))
+                ranking: tuple[Match, ...] = (Match(MARK, 1.0), guesses[0])
             else:
                 ranking = (Match(BACKGROUND[kind[leader]], round(shares.item(leader, kind[leader]), 3)),)
             groups.append((Group(ink.runs(members), ranking), members))
