@@ -29,7 +29,6 @@ class Writer(NamedTuple):
     """Takes a diagram that has been read, and the format's options as keywords."""
     accepts: Callable[[Rules], bool] = lambda domain: True
     """Whether the format can hold diagrams of a domain."""
-    media_type: str = "text/plain"
 
 
 def writers_for(domain: Rules | str) -> dict[str, Writer]:

@@ -152,4 +152,4 @@ def _name(name: str) -> str:
     return f"${name[0]}_\\mathrm{{{found[2] or found[4]}}}$" if found else _text(name)
 
 
-WRITER = Writer("CircuiTikZ", (".tex",), write, has_pins, "application/x-tex")
+WRITER = Writer("CircuiTikZ", (".tex",), write, has_pins)

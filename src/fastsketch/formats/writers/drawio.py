@@ -180,4 +180,4 @@ def _edge(cells: Element, edge: Edge, font: str) -> None:
         child(geometry, "mxPoint", x=x, y=y, as_="offset")
 
 
-WRITER = Writer("draw.io", (".drawio",), write, has_connectors, "application/vnd.jgraph.mxfile")
+WRITER = Writer("draw.io", (".drawio",), write, has_connectors)

@@ -152,4 +152,4 @@ def _ink(key: str, scribbles: list[Scribble]) -> list[Json]:
     ]
 
 
-WRITER = Writer("Excalidraw", (".excalidraw",), write, has_connectors, "application/json")
+WRITER = Writer("Excalidraw", (".excalidraw",), write, has_connectors)

@@ -74,4 +74,4 @@ def _pen(look: Look) -> str:
     return f'color="{look.color}", penwidth={number(look.width)}'
 
 
-WRITER = Writer("Graphviz", (".dot", ".gv"), write, has_connectors, "text/vnd.graphviz")
+WRITER = Writer("Graphviz", (".dot", ".gv"), write, has_connectors)

@@ -63,4 +63,4 @@ def write(diagram: Diagram) -> str:
     return xml_text(root)
 
 
-WRITER = Writer("InkML with labels", (".inkml",), write, media_type="application/inkml+xml")
+WRITER = Writer("InkML with labels", (".inkml",), write)

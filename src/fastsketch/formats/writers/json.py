@@ -18,4 +18,4 @@ def write(diagram: Diagram) -> str:
     return "{\n" + ",\n".join(fields) + "\n}\n"
 
 
-WRITER = Writer("JSON", (".json",), write, media_type="application/json")
+WRITER = Writer("JSON", (".json",), write)

@@ -166,4 +166,4 @@ def _points(xy: Stroke) -> str:
     return ("%r,%r " * len(xy) % tuple(rounded(xy.ravel())))[:-1]
 
 
-WRITER = Writer("SVG picture", (".svg",), write, media_type="image/svg+xml")
+WRITER = Writer("SVG picture", (".svg",), write)

@@ -161,4 +161,4 @@ def _scaling(shares: tuple[float, float], size: Stroke) -> list[Value]:
     return [(share * side, f"{name}*{number(share, 5)}") for name, share, side in sides]
 
 
-WRITER = Writer("Visio", (".vsdx",), write, has_connectors, "application/vnd.ms-visio.drawing")
+WRITER = Writer("Visio", (".vsdx",), write, has_connectors)
