@@ -37,10 +37,10 @@ class Part(NamedTuple):
     angle: float
 
 
-def characters() -> list[list[Ink]]:
+def characters(open_only: bool) -> list[list[Ink]]:
     by_label = defaultdict(list)
     for name in ("unipen-characters", "characters", "uji-characters", "detexify"):
-        for label, ink in real(name):
+        for label, ink in [] if open_only and name == "characters" else real(name):
             if label[-1] in "cmopsuvwxz":
                 label = label.replace("upper", "lower")
             by_label[label.replace("digit-0", "lower-o")].append(placed(ink, (0, 0), 1))
@@ -142,10 +142,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=5500)
     parser.add_argument("--families", type=int, default=9000)
+    parser.add_argument(
+        "--open-only", action="store_true", help="use openly licensed and generated ink alone"
+    )
     args = parser.parse_args()
     rng = np.random.default_rng(0)
     torch.manual_seed(0)
-    letters = characters()
+    letters = characters(args.open_only)
     inventor = Inventor(letters, rng)
     invented = [ink for _ in range(args.families) for symbol in inventor.family() for ink in symbol]
     pool = Batch.of_symbols(invented + [ink for inks in letters for ink in inks])

@@ -142,14 +142,15 @@ def near_miss(rng: np.random.Generator, writing: list[Ink]) -> Ink:
     return hand.draw(lines, rng) + extra
 
 
-def examples(rng: np.random.Generator, count: int) -> Iterator[Example]:
+def examples(rng: np.random.Generator, count: int, open_only: bool) -> Iterator[Example]:
+    flowcharts, arrows = ([], []) if open_only else (flowchart_items(), real("arrows"))
     yield from generated(rng, count)
-    for label, ink in [*flowchart_items(), *real("quickdraw-shapes") * 3]:
+    for label, ink in [*flowcharts, *real("quickdraw-shapes") * 3]:
         if label in REAL and not (label == "text" and len(ink) == 1):
             yield from [(REAL[label], ink, 0.0)] * (1 if REAL[label] == (NONE,) else 4)
     words = [ink for _, ink in real("words")]
     letters = [ink for label, ink in real("unipen-characters") if label not in SHAPE_LIKE]
-    others = [ink for _, ink in real("quickdraw-doodles") * 8 + real("arrows") * 3]
+    others = [ink for _, ink in real("quickdraw-doodles") * 8 + arrows * 3]
     others += [Hand.random(rng).draw(scribble(rng), rng) for _ in range(5 * count)]
     writing = words + letters
     others += [near_miss(rng, writing) for _ in range(24 * count)]
@@ -161,10 +162,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=7000)
     parser.add_argument("--count", type=int, default=1500, help="generated drawings of each rare shape")
+    parser.add_argument(
+        "--open-only", action="store_true", help="use openly licensed and generated ink alone"
+    )
     args = parser.parse_args()
     rng = np.random.default_rng(0)
     torch.manual_seed(0)
-    answers, inks, freedoms = zip(*examples(rng, args.count), strict=True)
+    answers, inks, freedoms = zip(*examples(rng, args.count, args.open_only), strict=True)
     pool, freedom = Batch.of_symbols(inks), np.array(freedoms)
     del inks
     kinds = {answer: k for k, answer in enumerate(dict.fromkeys(answers))}
