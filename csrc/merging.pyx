@@ -1,12 +1,11 @@
-"""Candidate groups from the network's same-object scores, and what surrounds each."""
+"""Candidate groups from the network's same-object scores."""
 
 import numpy as np
 
-from libc.math cimport INFINITY, expf, log1pf
+from libc.math cimport INFINITY
 
 cdef enum:
     LARGEST = 96  # pieces in one group
-    CELLS = 8
 
 
 def merge(const Py_ssize_t[:, ::1] neighbours, const float[:, :] same, const double[::1] thresholds):
@@ -100,57 +99,3 @@ def distinct_groups(const Py_ssize_t[:, ::1] levels, const double[::1] gain):
                 if total > 0:
                     found.append(members)
     return found
-
-
-def surroundings(
-    const double[:, ::1] xy,
-    const Py_ssize_t[:, ::1] spans,
-    const Py_ssize_t[:, ::1] neighbours,
-    const float[:, :] same,
-    list groups,
-):
-    cdef Py_ssize_t g, i, j, k, p, inner, column, row
-    cdef Py_ssize_t[:, ::1] marks = np.full((2, spans.shape[0]), -1, np.intp)
-    arrays = np.zeros((len(groups), CELLS * CELLS + 4), np.float32), np.zeros(len(groups))
-    cdef float[:, ::1] picture = arrays[0]
-    cdef double[::1] cohesion = arrays[1]
-    cdef double x0, x1, y0, y1, side, length, inside, outside
-    cdef float* cell
-    cdef list members
-    for g, members in enumerate(groups):
-        x0 = y0 = INFINITY
-        x1 = y1 = -INFINITY
-        inner, length, inside, outside = 0, 0, 0, 0
-        for i in members:
-            marks[0, i] = g
-            length += spans[i, 1] - spans[i, 0]
-            for p in range(spans[i, 0], spans[i, 1] + 1):
-                x0, x1, y0, y1 = min(x0, xy[p, 0]), max(x1, xy[p, 0]), min(y0, xy[p, 1]), max(y1, xy[p, 1])
-        side = max(x1 - x0, y1 - y0) + 0.02
-        for i in members:
-            for k in range(neighbours.shape[1]):
-                j = neighbours[i, k]
-                if marks[0, j] == g:
-                    if j != i:
-                        inner += 1
-                        inside += log1pf(expf(-max(same[i, k], <float>-6)))
-                    continue
-                outside += log1pf(expf(min(same[i, k], <float>6)))
-                if marks[1, j] != g:
-                    marks[1, j] = g
-                    for p in range(spans[j, 0], spans[j, 1] + 1):
-                        column = cell_of((2 * xy[p, 0] - x0 - x1) / side)
-                        row = cell_of((2 * xy[p, 1] - y0 - y1) / side)
-                        if column >= 0 and row >= 0:
-                            cell = &picture[g, row * CELLS + column]
-                            cell[0] = min(cell[0] + 0.125 / side, 1.5)
-        cohesion[g] = -(inside + outside) / max(inner, 2)
-        cell = &picture[g, CELLS * CELLS]
-        cell[0], cell[1] = log1pf(side), log1pf(length / (32 * side))
-        cell[2], cell[3] = (x1 - x0) / side, (y1 - y0) / side
-    return arrays
-
-
-cdef inline Py_ssize_t cell_of(double at) noexcept nogil:
-    """The picture spans twice the group's size; -1 is outside it."""
-    return <Py_ssize_t>((at + 2) * CELLS / 4) if -2 <= at < 2 else -1

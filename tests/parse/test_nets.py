@@ -67,6 +67,18 @@ def test_a_part_drawn_over_a_wire_is_spliced_in():
     assert over[0] != over[1]
 
 
+def test_a_wire_that_stops_on_the_side_of_a_large_part_is_the_lead_of_its_bare_pin():
+    ring = 60 * np.array([(np.cos(t), np.sin(t)) for t in np.linspace(0, 2 * np.pi, 30)])
+    wires = [(-100, 0), (-60, 0)], [(0, -100), (0, -60)]
+    strokes = [np.array(line, float) for line in (LEFT, ABOVE, ring, *wires)]
+    pins = LEFT, ABOVE, [(-60, 0), (60, 0)]
+    groups = [Group(((k, 0, len(strokes[k])),), (Match("part", 1),), pins=tuple(pins[k])) for k in range(3)]
+    found = connect_nets(Region(dict(enumerate(strokes))), groups, KINDS)
+    left, above, large = (symbol.nets for symbol in found.symbols)
+    assert large == (left[1], above[1])
+    assert [doubt.kind for doubt in found.doubts] == ["unsure-link"]
+
+
 def test_a_real_short_is_kept():
     (shorted,) = nets(
         [[(-20, 0), (20, 0)]], [(20, 0), (90, 0), (90, 70)], [(90, 70), (-90, 70), (-90, 0), (-20, 0)]

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from fastsketch.domains.circuits.definition import LOCATOR
 from fastsketch.ink.strokes import without
 from fastsketch.ink.trace import STEPS_PER_UNIT, trace
-from fastsketch.kernels import _merging, dispatch
+from fastsketch.kernels import _merging, _pooling, dispatch
 from fastsketch.parse.network import model, pieces
-from fastsketch.parse.proximity import passing, stroke_spans
+from fastsketch.parse.proximity import passing, points_near, stroke_spans
 from training.app_examples import divider
 
 seeds = st.integers(0, 10_000)
@@ -94,6 +94,26 @@ def test_the_nearest_line_is_found(seed):
     for place, near in zip(places, passing(traced, spans, places, 99), strict=True):
         gaps = [abs(traced.path[a : b + 1] - place).min() for a, b in spans]
         assert next(iter(near.values()))[0] == pytest.approx(min(gaps), abs=0.02)
+
+
+@given(seeds)
+def test_every_point_in_reach_is_found(seed):
+    points, places = (np.random.default_rng(seed).uniform(0, 4, (2, 20, 2)) @ [1, 1j]).tolist()
+    for place, near in zip(places, points_near(points, places, 1), strict=True):
+        assert {k: gap for gap, k in near} == pytest.approx(
+            {k: abs(z - place) for k, z in enumerate(points) if abs(z - place) < 1}
+        )
+
+
+def test_pins_follow_the_surest_piece_whichever_way_each_piece_sees_them():
+    frames = np.array([[0, 0, 1, 0], [1, 0, -1, 0]], np.float32)
+    sure_of_the_left = [-1, 0, 1.2, 0, 0, 0, 2, -9, 1, 0]
+    sure_of_the_right = [-1, 0, 1.2, 0, 0, 0, -4, -9, 1, 0]
+    votes = np.array([sure_of_the_left, sure_of_the_right], np.float32)
+    places, order, axes = _pooling.mean_pins(votes, frames, np.ones(2), [[0, 1]], 0.03)
+    assert places[0, :2] == pytest.approx([-1, 2], abs=1e-3)
+    assert order.tolist() == [3]
+    assert axes.tolist() == [[1, 0]]
 
 
 @given(seeds)

@@ -1,4 +1,4 @@
-"""Floors on real ink, a little under what the shipped models reach on their training writers."""
+"""Floors on real ink, a little under what the shipped models reach on the training splits."""
 
 import pytest
 
@@ -10,9 +10,9 @@ from training.corpus import load, scorer, strokes_of
 @pytest.mark.parametrize(
     ("name", "floors"),
     [
-        ("circuits", {"symbols": 97, "precision": 97, "netlists": 85}),
-        ("class-notes", {"symbols": 97, "precision": 97, "netlists": 80}),
-        ("flowcharts", {"strokes": 99.3, "exact_groups": 97, "graphs": 88}),
+        ("circuits", {"symbols": 97.3, "precision": 96.8, "netlists": 87}),
+        ("class-notes", {"symbols": 98.5, "precision": 98.5, "netlists": 94}),
+        ("flowcharts", {"strokes": 99.6, "exact_groups": 98.5, "graphs": 94}),
     ],
 )
 def test_accuracy_has_not_fallen(name, floors):

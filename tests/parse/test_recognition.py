@@ -1,5 +1,6 @@
 """The built-in domains on generated ink, through the public names."""
 
+from itertools import pairwise
 from math import pi
 
 import numpy as np
@@ -80,6 +81,19 @@ def test_each_part_is_read_with_its_pins_at_any_turn_and_mirrored(label, variant
             nearest = np.linalg.norm(np.array(symbols[0].pins)[:, None] - pins @ turn, axis=2).argmin(axis=1)
             right += not KINDS[label].is_polar or nearest.tolist() == list(range(len(pins)))
     assert right >= 9
+
+
+@pytest.mark.parametrize("lifts", [[3], [2, 5], [2, 4, 6]])
+def test_a_resistor_may_be_drawn_in_several_strokes(lifts):
+    zigzag = [(0, 0), *((5 + 10 * k, 13 * (-1) ** k) for k in range(6)), (60, 0)]
+    sheet = Sheet("circuits")
+    sheet.line((-80, 0), (0, 0))
+    for first, last in pairwise([0, *lifts, 7]):
+        sheet.line(*zigzag[first : last + 1])
+    sheet.line((60, 0), (140, 0))
+    assert [symbol.label for symbol in fastsketch.interpret(sheet.strokes, "circuits").symbols] == [
+        "resistor"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def main() -> None:
     sketches = [
         s for name in recipe.SETS for s in load(name, "train") if "symbols" in s and fold_of(s) != args.fold
     ]
-    for phase, (steps, ink, rate) in enumerate(((generated, [], 0.004), (real, sketches, 0.002))):
+    for phase, (steps, ink, rate) in enumerate(((generated, [], 0.004), (real, sketches, recipe.REAL_RATE))):
         if steps:
             dice = Dice(2 * args.seed + phase)
             train(

@@ -1,7 +1,7 @@
 """Generate whole labelled circuits: parts on a grid, wired up and drawn by a random hand."""
 
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from training.diagrams.drawing import (
     arc,
     arrowhead,
     disturbed,
+    misshapen,
     path,
     some_hand,
     traced,
@@ -23,7 +24,7 @@ from training.diagrams.drawing import (
 from training.diagrams.writing import Block
 
 IN_LINE = {
-    "resistor": 9, "capacitor": 3, "inductor": 2, "switch": 1, "ac-source": 1.2, "battery": 3,
+    "resistor": 9, "capacitor": 3, "inductor": 1.6, "switch": 1, "ac-source": 1.2, "battery": 3,
     "diode": 2.5, "voltage-source": 2.2, "current-source": 1.5,
     "dependent-voltage-source": 0.6, "dependent-current-source": 0.6,
 }  # fmt: skip
@@ -42,11 +43,22 @@ class _Circuit:
         self.mark = self.drawing.item(Item((MARK,), whole=False))
         self.bits: list[Bit] = []
         self.late: list[Bit] = []
-        self.sizes = {label: dice.factor(0.2) for label in STYLES}
+        self.sizes = {label: dice.factor(0.26) for label in STYLES}
         self.real_share = dice.choice((0.2, 0.6, 0.9)) * self.warp
-        self.gap = dice.choice((0.02, 0.04, 0.04, 0.08, 0.13))
+        self.mess = dice.uniform(0.3, 1.5) * max(self.warp, 0.3)
+        self.lifts, self.disorder = (
+            dice.choice((0, 0, 0, 0.02, 0.02, 0.1, 0.35)),
+            dice.choice((0, 0, 0.05, 0.3)),
+        )
+        self.gap = dice.choice((0.02, 0.04, 0.04, 0.08, 0.13, 0.17))
         self.fussing = dice.choice((0.005, 0.02, 0.1))
         """The chance of going over a line again."""
+
+    def lifted(self, line: Path) -> list[Path]:
+        """Split a part's line where this hand lifts the pen. A curve has many points, and no more lifts."""
+        chance = self.lifts * min(1, 8 / len(line))
+        cuts = [0, *(k for k in range(1, len(line) - 1) if self.dice.chance(chance)), len(line) - 1]
+        return [line[a : b + 1][:: -1 if self.dice.chance(0.15) else 1] for a, b in pairwise(cuts)]
 
     def part(self, label: str, room: float = 9.0) -> Part:
         """Return a part in this hand, at its size and perhaps mirrored."""
@@ -55,7 +67,10 @@ class _Circuit:
             part = dice.choice(real)
         else:
             part = STYLES[label](dice)
-            part = part._replace(lines=[traced(self.hand, dice, line) for line in part.lines])
+            pieces = [piece for line in part.lines for piece in self.lifted(line)]
+            if dice.chance(self.disorder):
+                dice.shuffle(pieces)
+            part = part._replace(lines=[traced(self.hand, dice, line) for line in pieces])
         lines = []
         for line in part.lines:
             passes = (
@@ -64,14 +79,11 @@ class _Circuit:
                 else [line]
             )
             lines += passes if dice.chance(0.5) else [np.concatenate(passes)]
-        part = part._replace(lines=lines)
+        lines, pins = misshapen(lines, path(*part.pins), dice, self.mess)
         scale = min(self.sizes[label] * dice.factor(0.17), room) * np.exp(1j * dice.gauss(0, 0.06))
-        skew, mirror = dice.scatter(0.04), dice.chance(0.5)
-
-        def moved(z: Path) -> Path:
-            return scale * (z.conjugate() + skew * z if mirror else z + skew * z.conjugate())
-
-        return part._replace(lines=list(map(moved, part.lines)), pins=tuple(moved(path(*part.pins))))
+        if dice.chance(0.5):
+            lines, pins = [line.conj() for line in lines], pins.conj()
+        return part._replace(lines=[scale * line for line in lines], pins=tuple(scale * pins))
 
     def place(self, part: Part, at: complex, turn: complex) -> tuple[list[Bit], tuple[complex, ...]]:
         pins = tuple(at + turn * pin for pin in part.pins)
@@ -102,7 +114,7 @@ class _Circuit:
             sign, slack = dice.sign(), max(1 - 1.3 * parts / length, 0) * 0.3
             center = start + (end - start) * (index + 0.5 + dice.uniform(-slack, slack)) / parts
             bits, pins = self.place(part, center, sign * (end - start) / length)
-            if dice.chance(0.15 if part.name == "diode" else 0.025):
+            if dice.chance(0.15 if part.name == "diode" else 0.035):
                 (self.late if dice.chance(0.5) else self.bits).extend(bits)
                 continue
             entry, way_out = pins[::sign]
@@ -111,17 +123,20 @@ class _Circuit:
             self.run_wire(at, entry)
             self.bits += bits
             at = way_out
-        if abs(end - at) > 1 and dice.chance(0.04):
+        if abs(end - at) > 1 and dice.chance(0.05):
             at = self.terminal(at, at + (end - at) * dice.uniform(0.25, 0.75))
+        elif abs(end - at) > 1 and dice.chance(0.03):
+            self.dot(at + (end - at) * dice.uniform(0.25, 0.75))
         self.run_wire(at, end)
 
     def terminal(self, start: complex, center: complex) -> complex:
         """Draw a wire up to a small ring, and return where a wire would go on from it."""
-        reach = (center - start) / abs(center - start) * self.dice.uniform(0.06, 0.16)
+        reach = (center - start) / abs(center - start) * self.dice.uniform(0.06, 0.2)
         self.run_wire(start, center - reach)
         ring = arc(center, abs(reach), self.dice.uniform(0, 7), self.dice.sign() * self.dice.uniform(1, 1.4))
-        self.bits.append((traced(self.hand, self.dice, ring), self.mark))
-        return center + reach
+        ring = ring + self.dice.scatter(0.15) * (ring - center).conj()
+        self.bits.append((traced(self.hand, self.dice, ring + self.dice.scatter(0.03)), self.mark))
+        return center + reach * self.dice.choice((1, 1, 0, -1))
 
     def stub(self, start: complex, direction: complex) -> None:
         """Draw a dead end: a ground, a terminal, a supply or nothing."""
@@ -135,7 +150,10 @@ class _Circuit:
             part = self.part("ground")
             self.bits += self.place(part, end - direction * part.pins[0], direction)[0]
             return
-        radius = dice.uniform(0.06, 0.2)
+        if dice.chance(0.15):
+            self.dot(end)
+            return
+        radius = dice.uniform(0.06, 0.26)
         ring = [arc(end + radius * direction, radius, dice.uniform(0, 7), dice.sign() * dice.uniform(1, 1.3))]
         rail = [end + direction * path(-0.3j, 0.3j, -0.25j + 0.03)[: dice.choice((2, 2, 3))]]
         lines = dice.choices(
@@ -145,7 +163,7 @@ class _Circuit:
 
     def dot(self, at: complex) -> None:
         turns = self.dice.uniform(1, 3.5)
-        spiral = arc(0, self.dice.uniform(0.02, 0.12), self.dice.uniform(0, 7), turns)
+        spiral = arc(0, self.dice.uniform(0.02, 0.15), self.dice.uniform(0, 7), turns)
         spiral *= np.linspace(1, self.dice.uniform(0.2, 1), len(spiral))
         if self.dice.chance(0.3):
             passes = np.linspace(-1, 1, self.dice.randint(4, 14))
@@ -170,8 +188,9 @@ class _Circuit:
             ((1, 1), (2, 1), (2, 2), (2, 2), (3, 2), (3, 2), (3, 2), (4, 2), (2, 3), (3, 3))
         )
         xs, ys = (np.cumsum([spacing * dice.factor(0.25) for _ in range(count)]) for count in (columns, rows))
+        askew = dice.choice((0.08, 0.08, 0.08, 0.08, 0.13 * spacing))
         nodes = {
-            complex(c, r): complex(xs[c], ys[r]) + dice.scatter(0.08)
+            complex(c, r): complex(xs[c], ys[r]) + dice.scatter(askew)
             for c, r in product(range(columns), range(rows))
         }
         ports = {(node, d): at for node, at in nodes.items() for d in DIRECTIONS}
@@ -233,6 +252,18 @@ class _Circuit:
         if columns > 1 and rows > 1 and not needed and dice.chance(0.08):
             self.branch(nodes[0], nodes[1 + 1j], 1)
 
+    def bridge(self) -> None:
+        """Draw four parts on the sides of a diamond, with leads from its corners."""
+        dice = self.dice
+        ways, reach = DIRECTIONS[:: dice.sign()], complex(dice.uniform(1.2, 2.6), dice.uniform(1.2, 2.6))
+        corners = [complex(way.real * reach.real, way.imag * reach.imag) + dice.scatter(0.12) for way in ways]
+        for start, end in pairwise([*corners, corners[0]]):
+            self.branch(*(start, end)[:: dice.choice((1, 1, -1))], 1)
+        if dice.chance(0.4):
+            self.branch(corners[0], corners[2], 1)
+        for corner, way in zip(corners, ways, strict=True):
+            self.stub(corner, way)
+
     def lone_part(self) -> None:
         dice = self.dice
         turn = dice.choice(DIRECTIONS)
@@ -284,7 +315,9 @@ class _Circuit:
 def generate(dice: Dice, real_parts: Mapping[str, Sequence[Part]], labels: Sequence[Block]) -> Drawing:
     """Return one circuit, with some of its parts transplanted from `real_parts` and writing from `labels`."""
     circuit, notes = _Circuit(dice, real_parts), bool(labels) and dice.chance(0.38)
-    if dice.chance(0.94):
+    if dice.chance(0.04):
+        circuit.bridge()
+    elif dice.chance(0.94):
         circuit.lay_out(
             dice.uniform(2.3, 4.5) if notes else dice.uniform(1.6, 4.8) * dice.choice((1, 1, 1, 1.7))
         )

@@ -24,6 +24,10 @@ def _bar(x: float, height: float, bow: float = 0.0) -> Path:
     return x + bow * y**2 + 0.5j * height * y
 
 
+def _thick(dice: Dice, bar: Path) -> Path:
+    return np.concatenate([bar[:: (-1) ** k] + 0.015 * k for k in range(dice.randint(2, 6))])
+
+
 def _ring(dice: Dice) -> list[Path]:
     ring = arc(0, 0.5, dice.choice((0, np.pi, dice.uniform(0, 7))), dice.sign() * dice.uniform(0.94, 1.22))
     ring = ring * np.linspace(1, dice.factor(0.06), len(ring)) + dice.scatter(0.06) * ring.conj()
@@ -52,14 +56,30 @@ def _arrow(dice: Dice, half: float) -> list[Path]:
     return [shaft[:: dice.sign()], *head]
 
 
+def _cursive_resistor(dice: Dice) -> Part:
+    """A quick hand swings to and fro as it moves on, which rounds the peaks on one side."""
+    swings, half = dice.choice((1.5, 2, 2, 2.5, 2.5, 3, 3, 3.5, 4, 5)), dice.uniform(0.35, 0.65)
+    phase = np.linspace(0, 2 * np.pi * swings, int(14 * swings))
+    knots = np.linspace(0, phase[-1], int(2 * swings) + 1)
+    heights, paces, middles = (
+        np.interp(phase, knots, dice.arrays.normal(0, s, len(knots))) for s in (0.22, 0.3, 0.12)
+    )
+    y = 0.22 * dice.factor(0.35) * (np.sin(phase) * np.exp(heights) + middles)
+    x = (np.exp(paces) * (1 + dice.uniform(0, 1.1) * np.sin(phase))).cumsum()
+    x = half * (2 * (x - x[0]) / (x[-1] - x[0]) - 1) + dice.gauss(0, 0.45) * y
+    return Part("resistor/zigzag", [path(-half, *(x + 1j * y)[1:-1], half)], (-half, half), False)
+
+
 def resistor(dice: Dice) -> Part:
     if dice.chance(0.13):
         half = 1j * dice.choice((dice.uniform(0.14, 0.36),) * 3 + (dice.uniform(0.3, 0.8),))
         lines = _outline(dice, -0.55 - half, 0.55 - half, 0.55 + half, -0.55 + half)
         return Part("resistor/box", lines, (-0.55, 0.55), False)
+    if dice.chance(0.25):
+        return _cursive_resistor(dice)
     peaks, height, lean = (
         dice.choice((3, 4, 4, 5, 5, 6, 6, 6, 7, 8, 9, 11)),
-        dice.uniform(0.13, 0.42),
+        0.27 * dice.factor(0.38),
         dice.gauss(0, 0.3),
     )
     lift, fade, half = (
@@ -101,23 +121,25 @@ def inductor(dice: Dice) -> Part:
 
 
 def capacitor(dice: Dice) -> Part:
-    gap, height = dice.uniform(0.07, 0.22), dice.uniform(0.55, 1.1)
+    gap, height = 0.13 * dice.factor(0.4), dice.uniform(0.55, 1.1)
     bow = dice.uniform(0.05, 0.2) * dice.chance(0.25)
-    return Part(
-        "capacitor", [_bar(-gap, height), _bar(gap, height * dice.factor(0.09), bow)], (-gap, gap), False
-    )
+    plates, heavy = [_bar(-gap, height), _bar(gap, height * dice.factor(0.11), bow)], dice.chance(0.06)
+    plates = [_thick(dice, plate) if heavy and dice.chance(0.8) else plate for plate in plates]
+    return Part("capacitor", plates, (-gap, gap), False)
 
 
 def battery(dice: Dice) -> Part:
     plates = dice.choice((2, 2, 2, 2, 3, 4, 4, 4, 4, 5, 6, 6))
-    gap, long, short = dice.uniform(0.13, 0.33), dice.uniform(0.7, 1.25), dice.uniform(0.25, 0.62)
+    gap, long, short = dice.uniform(0.12, 0.37), dice.uniform(0.7, 1.25), dice.uniform(0.17, 0.62)
     xs = (np.arange(plates) - (plates - 1) / 2 + dice.arrays.normal(0, 0.1, plates)) * gap
     lines = [_bar(x, long * dice.factor(0.07) * (short if k % 2 else 1)) for k, x in enumerate(xs)]
+    if dice.chance(0.08):
+        lines[1::2] = [_thick(dice, bar) for bar in lines[1::2]]
     return Part("battery", lines, (xs[0], xs[-1]), plates % 2 == 0)
 
 
 def ground(dice: Dice) -> Part:
-    width, gap = dice.uniform(0.55, 1.2), dice.uniform(0.1, 0.28)
+    width, gap = dice.uniform(0.5, 1.2), dice.uniform(0.09, 0.34)
     style = dice.random()
     if style < 0.1:
         lines = _outline(dice, -0.4j * width, 0.4j * width, width * dice.uniform(0.4, 0.7))
@@ -126,7 +148,8 @@ def ground(dice: Dice) -> Part:
     else:
         bars, taper = dice.choice((2, 3, 3, 3, 3, 3, 3, 4, 4, 5)), dice.uniform(0.45, 0.95)
         widths = [width * (1 - taper * k / (bars - 0.8)) * dice.factor(0.12) for k in range(bars)]
-        lines = [_bar(k * gap, max(w, 0.04)) + dice.scatter(0.025) for k, w in enumerate(widths)]
+        drift = complex(gap, dice.gauss(0, 0.04))
+        lines = [_bar(0, max(w, 0.04)) + k * drift + dice.scatter(0.025) for k, w in enumerate(widths)]
         if dice.chance(0.12):
             kept = dice.randint(0, min(1, bars - 2))
             lines[kept:] = [np.concatenate(lines[kept:])]
@@ -134,8 +157,12 @@ def ground(dice: Dice) -> Part:
 
 
 def diode(dice: Dice) -> Part:
-    half, height = dice.uniform(0.2, 0.4), dice.uniform(0.25, 0.48)
-    lines = _outline(dice, -half - 1j * height, -half + 1j * height, half + dice.scatter(0.03))
+    half, height = dice.uniform(0.14, 0.4), dice.uniform(0.25, 0.5)
+    lines = _outline(dice, -half - 1j * height, -half + 1j * height, half + dice.scatter(0.04))
+    if dice.chance(0.15):
+        y = np.linspace(-1, 1, 13)
+        sides = half * (1 - 2 * abs(y) ** dice.uniform(1.1, 2)) + 1j * height * y
+        lines = [_bar(-half, 2 * height * dice.uniform(0.95, 1.3)), sides]
     if dice.chance(0.1):
         shares = np.linspace(0, 0.95, dice.randint(6, 20))
         sides = (-1.0) ** np.arange(len(shares))
@@ -144,7 +171,7 @@ def diode(dice: Dice) -> Part:
             2 * shares - 1
         )
         lines.append(dice.choice((across, along)))
-    bar = _bar(half + dice.gauss(0.01, 0.03), 2 * height * dice.factor(0.2))
+    bar = _bar(half * dice.gauss(0.97, 0.2), 2 * height * dice.factor(0.2))
     if dice.chance(0.1):
         bar = path(bar[0] - 0.13, *bar, bar[-1] + 0.13)
     return Part("diode", [*lines, bar] if dice.chance(0.85) else [bar, *lines], (-half, half))
@@ -184,15 +211,18 @@ def voltage_source(dice: Dice, name: str = "voltage-source") -> Part:
             name,
             _signs(dice, -dice.uniform(0.13, 0.27), dice.uniform(0.13, 0.3), dice.uniform(0.08, 0.17)),
         )
-    aside, along = 1j * dice.uniform(0.3, 0.85), dice.uniform(0.55, 0.95)
+    if name == "voltage-source" and dice.chance(0.06):
+        return _source(dice, name, [], False)
+    aside, along = 1j * dice.uniform(0.3, 1.0), dice.uniform(0.45, 1.1)
     signs = _signs(
-        dice, aside - along + dice.scatter(0.07), aside + along + dice.scatter(0.1), dice.uniform(0.12, 0.26)
+        dice, aside - along + dice.scatter(0.07), aside + along + dice.scatter(0.1), dice.uniform(0.12, 0.33)
     )
     return _source(dice, name, [s for s in signs if s.real.mean() < 0 or dice.chance(0.88)])
 
 
 def current_source(dice: Dice, name: str = "current-source") -> Part:
-    return _source(dice, name, [line + dice.scatter(0.02) for line in _arrow(dice, dice.uniform(0.2, 0.4))])
+    shift, turn = dice.scatter(0.08), np.exp(1j * dice.gauss(0, 0.12))
+    return _source(dice, name, [turn * line + shift for line in _arrow(dice, dice.uniform(0.17, 0.44))])
 
 
 def ac_source(dice: Dice) -> Part:
@@ -200,7 +230,7 @@ def ac_source(dice: Dice) -> Part:
     wave = dice.uniform(0.2, 0.38) * t + 1j * dice.uniform(0.06, 0.24) * np.sin(
         np.pi * t * dice.uniform(0.8, 1.35)
     )
-    return _source(dice, "ac-source", [wave * dice.choice((1, 1j, 1j)) + dice.scatter(0.04)], False)
+    return _source(dice, "ac-source", [wave * dice.choice((1, 1j, 1j)) + dice.scatter(0.06)], False)
 
 
 def _maybe_ringed(dice: Dice, lines: list[Path], center: float) -> list[Path]:
@@ -208,22 +238,24 @@ def _maybe_ringed(dice: Dice, lines: list[Path], center: float) -> list[Path]:
 
 
 def bjt(dice: Dice) -> Part:
-    height, npn = dice.uniform(0.3, 0.6), dice.chance(0.65)
-    root, out = 1j * height * dice.uniform(0, 0.6), complex(dice.uniform(0.35, 0.75), dice.uniform(0.25, 0.6))
+    height, npn = dice.uniform(0.3, 0.7), dice.chance(0.65)
+    root, out = 1j * height * dice.uniform(0, 0.6), complex(dice.uniform(0.3, 0.75), dice.uniform(0.12, 0.6))
     collector, emitter = -root + out.conjugate() + dice.scatter(0.05), root + out
     tip = root + out * (dice.uniform(0.6, 1) if npn else dice.uniform(0.05, 0.55))
     head = arrowhead(dice, tip, out if npn else -out, dice.uniform(0.15, 0.33))
-    legs = [path(-root, collector)[:: dice.sign()], path(root, emitter), *head]
+    has_head = dice.chance(0.96)
+    legs = [path(-root, collector)[:: dice.sign()], path(root, emitter), *head * has_head]
     lines = [_bar(0, 2 * height), *legs] if dice.chance(0.8) else [legs[0], _bar(0, 2 * height), *legs[1:]]
-    return Part("bjt/npn" if npn else "bjt/pnp", _maybe_ringed(dice, lines, 0.25), (collector, emitter, 0))
+    name = "bjt/npn" if npn or not has_head else "bjt/pnp"
+    return Part(name, _maybe_ringed(dice, lines, 0.25), (collector, emitter, 0), has_head)
 
 
 def fet(dice: Dice) -> Part:
-    height, reach, inward = dice.uniform(0.35, 0.65), dice.uniform(0.3, 0.65), dice.chance(0.7)
+    height, reach, inward = dice.uniform(0.35, 0.8), dice.uniform(0.25, 0.7), dice.chance(0.7)
     root, rise, size = (
-        1j * height * dice.uniform(0.45, 1),
+        1j * height * dice.uniform(0.35, 1),
         1j * dice.choice((0, dice.uniform(0.1, 0.4))),
-        dice.uniform(0.15, 0.33),
+        dice.uniform(0.15, 0.42),
     )
     drain, source = (
         path(s * root, s * root + reach, s * (root + rise) + reach)[: 2 + bool(rise)] for s in (-1, 1)
@@ -255,7 +287,7 @@ def fet(dice: Dice) -> Part:
 
 
 def op_amp(dice: Dice) -> Part:
-    height, length = dice.uniform(0.55, 1.1), dice.uniform(1.1, 2)
+    height, length = dice.uniform(0.55, 1.3), dice.uniform(1.1, 2.3)
     inputs = 1j * height * dice.uniform(0.3, 0.55)
     lines, signed = _outline(dice, -1j * height, 1j * height, -length), dice.chance(0.9)
     inset = dice.choice((-1, -1, -1, -1, 1)) * dice.uniform(0.18, 0.35)

@@ -21,8 +21,10 @@ CLASSES = [
 ]
 SEGMENTS = True
 SETS = ("circuits", "circuit-parts", "class-notes")
-STEPS = (14000, 24000)
+STEPS = (36000, 2500)
 """On generated ink alone, then with real ink."""
+REAL_RATE = 0.001
+"""Low, because the real circuits are few."""
 
 
 def _rejoined(drawing: Drawing, dice: Dice) -> Drawing:

@@ -129,6 +129,33 @@ def arrowhead(dice: Dice, tip: complex, heading: complex, size: float) -> list[P
     return dice.choices(styles, [8, 1.5, 1.5, 2, 3, 1])[0]
 
 
+def misshapen(lines: list[Path], pins: Path, dice: Dice, mess: float) -> tuple[list[Path], Path]:
+    """Stretch, shear and bend a symbol of about unit size, and set each of its lines a little amiss."""
+    along, across = dice.factor(0.13 * mess), dice.factor(0.15 * mess)
+    shear = complex(dice.gauss(0, 0.13 * mess), dice.gauss(0, 0.05 * mess))
+    bends = [dice.scatter(0.09 * mess) for _ in range(3)]
+
+    def bent(z: Path) -> Path:
+        x, y = z.real, z.imag
+        curved = (bends[0] * x * x + bends[1] * x * y + bends[2] * y * y) / (1 + abs(z) ** 2)
+        return (along + 1j * shear.imag) * x + (shear.real + 1j * across) * y + curved
+
+    slip = mess * (len(lines) > 1)
+    amiss = [
+        line + dice.scatter(0.02 * slip) + dice.scatter(0.04 * slip) * (line - (line[0] + line[-1]) / 2)
+        for line in lines
+    ]
+    return list(map(bent, amiss)), bent(pins)
+
+
+def _dragged(stroke: Path, toward: complex, most: float, dice: Dice) -> Path:
+    """Return the points that a pen adds when it sets off for its next stroke before it has left the page."""
+    heading, way = stroke[-1] - stroke[max(len(stroke) - 3, 0)], toward - stroke[-1]
+    length = min(most * dice.uniform(0.15, 1), 0.6 * abs(way))
+    way *= length * np.exp(1j * dice.gauss(0, 0.3)) / (abs(way) or 1)
+    return stroke[-1] + path(0.3 * way + dice.uniform(0, 0.3) * length * heading / (abs(heading) or 1), way)
+
+
 def disturbed(
     drawing: Drawing, dice: Dice, turn: complex = 1, mirror: bool = False, warp: float = 1.0
 ) -> Drawing:
@@ -171,6 +198,7 @@ def disturbed(
     items = [replace(i, pins=tuple(next(pins) for _ in i.pins)) if i.pins else i for i in source.items]
     result = Drawing(items=items)
     backward, hooks, sparse = dice.choice((0.02, 0.1, 0.4)), dice.choice((0, 0, 0.1, 0.6)), dice.chance(0.1)
+    drags, lands = (dice.choice((0, 0, 0.25, 0.8)) * (warp > 0) for _ in range(2))
     for start, count, own, far in zip(
         starts.tolist(), counts.tolist(), source.owners, reach.tolist(), strict=True
     ):
@@ -178,7 +206,14 @@ def disturbed(
         if sparse and count > 8:
             kept = [*range(0, count - 1, 2), count - 1]
             stroke, own = stroke[kept], own[kept]
-        if dice.chance(hooks):
+        most = min(0.2 * min(warp, 1) * size, 0.45 * far + 0.02 * size)
+        if start + count < len(points) and dice.chance(drags):
+            stroke = np.concatenate([stroke, _dragged(stroke, points[start + count], most, dice)])
+            own = np.concatenate([own, own[-1:], own[-1:]])
+        if start and dice.chance(0.7 * lands):
+            stroke = np.concatenate([_dragged(stroke[::-1], points[start - 1], most, dice)[::-1], stroke])
+            own = np.concatenate([own[:1], own[:1], own])
+        elif dice.chance(hooks):
             before, after = (dice.scatter(min(0.04 * far, 0.14 * size)) for _ in range(2))
             stroke = np.concatenate([[stroke[0] + before], stroke, [stroke[-1] + after]])
             own = np.concatenate([own[:1], own, own[-1:]])

@@ -86,3 +86,14 @@ def group_classes(sample: Example, groups: list[list[int]]) -> NDArray[np.bool_]
         row[1:] = classes[len(BACKGROUND) :] & (overlap > 0.7)
         row[0] = overlap < 0.9 or classes[: len(BACKGROUND)].any()
     return allowed
+
+
+def pin_orders(
+    sample: Example, groups: list[list[int]], places: NDArray[np.complex128]
+) -> NDArray[np.float32]:
+    """Return 1 for each group whose first two places are in the true order, -1 if swapped, 0 if unknown."""
+    middles = [members[len(members) // 2] for members in groups]
+    pins = sample.pins[middles].view(np.complex64)[..., 0]
+    true_axes = (pins[:, 1] - pins[:, 0]) * sample.graph.frames.view(np.complex64)[middles, 1]
+    agreement = (true_axes * (places[:, 1] - places[:, 0]).conj()).real
+    return np.sign(agreement) * sample.pin_weights[middles, 2]

@@ -106,7 +106,7 @@ class _Flowchart:
         aspect = np.divide(*STENCIL[label].sample(dice.arrays).size)
         tall = dice.factor(0.2) * {
             "decision": 1.35,
-            "connection": dice.uniform(0.4, 1.1),
+            "connection": dice.uniform(0.4, 1.4),
             "database": 1.4,
         }.get(label, 1)
         size = complex(aspect * dice.factor(0.08), 1) * min(tall, room.imag, room.real / aspect)
@@ -201,7 +201,7 @@ class _Flowchart:
         if arriving and len(route) > 2 and dice.chance(0.8):
             other = dice.choice(arriving)
             meeting, heading = (
-                other[-2] + (other[-1] - other[-2]) * dice.uniform(0.12, 0.8),
+                other[-2] + (other[-1] - other[-2]) * dice.uniform(0.08, 0.85),
                 route[-1] - route[-2],
             )
             heading /= abs(heading) or 1

@@ -12,13 +12,15 @@ from training.corpus import Json, strokes_of
 from training.diagrams import writing
 from training.diagrams.drawing import Dice, Drawing, Item, as_path, bounds, disturbed
 from training.diagrams.flowchart_edits import edited
+from training.diagrams.flowchart_fumbles import fumbled
 from training.diagrams.flowchart_pages import Material, generate
 
 CLASSES = [*BACKGROUND, *KINDS]
 SEGMENTS = False
 SETS = ("flowcharts",)
-STEPS = (3500, 18000)
+STEPS = (3000, 6000)
 """On generated ink alone, then with real ink."""
+REAL_RATE = 0.002
 
 
 def labelled(sketch: Json) -> Drawing:
@@ -66,9 +68,9 @@ def source(dice: Dice, sketches: Sequence[Json]) -> Callable[[Dice], Drawing]:
     material = _material(dice, real)
 
     def draw(dice: Dice) -> Drawing:
-        is_real, stretch = real and dice.chance(0.4), dice.gauss(0, 0.07)
+        is_real, stretch = real and dice.chance(0.5), dice.gauss(0, 0.07)
         drawing = disturbed(dice.choice(real), dice, warp=0.6) if is_real else generate(dice, material)
         drawing.strokes = [stroke + stretch * stroke.conj() for stroke in drawing.strokes]
-        return edited(drawing, dice, material)
+        return fumbled(edited(drawing, dice, material), dice)
 
     return draw

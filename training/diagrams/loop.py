@@ -1,67 +1,80 @@
-"""The training loop: fresh drawings every step, and the scorer fed with the network's own candidates."""
+"""The training loop. Drawings are made as it goes, and the hard ones come round again."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 import torch
 
-from fastsketch.kernels.networks import log_softmax
-from fastsketch.parse.network import candidates
-from fastsketch.parse.network.model import Votes
 from fastsketch.parse.network.pieces import DEGREE
 from training.diagrams.drawing import Dice, Drawing
-from training.diagrams.examples import Example, example, group_classes, true_symbols
-from training.diagrams.network import BATCH_PIECES, SCORER_INPUTS, Network, among_allowed, network_losses
+from training.diagrams.examples import Example, example
+from training.diagrams.mining import MinedGroups
+from training.diagrams.network import BATCH_PIECES, Network, network_losses
 
-_REMEMBERED_GROUPS, _SCORER_BATCH, _MINED_DRAWINGS = 60_000, 192, 4
-
-
-def _batches(network: Network, draw: Callable[[Dice], Drawing], dice: Dice) -> Iterator[list[Example]]:
-    batch: list[Example] = []
-    while True:
-        sample = example(draw(dice), network.classes, network.segments)
-        if len(sample.owner) > BATCH_PIECES // 2:
-            continue
-        if len(sample.owner) + sum(len(other.owner) for other in batch) > BATCH_PIECES:
-            yield batch
-            batch = []
-        batch.append(sample)
+_BATCHES_A_STEP = 3
+"""Small batches stay in the processor's cache, and the optimiser's cost is shared among several."""
+_WAITING, _MOST_USES = 2000, 4
+_REPORT_EVERY = 500
 
 
-class _MinedGroups:
-    """The latest true symbols and false candidates."""
+class _Supply:
+    """Making a drawing costs as much as learning from it, so most are used more than once."""
 
-    def __init__(self, classes: int) -> None:
-        self.features = np.zeros((_REMEMBERED_GROUPS, SCORER_INPUTS), np.float32)
-        self.allowed = np.ones((_REMEMBERED_GROUPS, classes), bool)
-        self.count = 0
+    def __init__(self, network: Network, draw: Callable[[Dice], Drawing], dice: Dice) -> None:
+        self.network, self.draw, self.dice = network, draw, dice
+        self.waiting: list[tuple[Example, int]] = []
+        self.next = self._take()
 
-    def add(self, sample: Example, nodes: np.ndarray, edges: np.ndarray, dice: Dice) -> None:
-        votes = Votes(
-            log_softmax(nodes[:, : sample.allowed.shape[1]]), nodes, edges.reshape(len(nodes), DEGREE, -1)
-        )
-        groups = true_symbols(sample)
-        false = [group for group in candidates.propose(sample.graph, votes) if group not in groups]
-        false = dice.sample(false, min(len(false), 2 + len(groups)))
-        # A network that knows its training ink proposes too few of the slips that it makes on other ink.
-        for group in groups:
-            if dice.chance(0.5):
-                near = sample.graph.neighbours[dice.choice(group)].tolist()
-                kept = dice.randint(1, len(group))
-                false.append(
-                    dice.choice((group[:kept], group[-kept:], sorted({*group, *dice.sample(near, 2)})))
-                )
-        if groups := groups + false:
-            rows = (self.count + np.arange(len(groups))) % _REMEMBERED_GROUPS
-            self.features[rows] = candidates.describe(sample.graph, votes, groups)[0]
-            self.allowed[rows] = group_classes(sample, groups)
-            self.count += len(groups)
+    def _take(self) -> tuple[Example, int]:
+        if len(self.waiting) > _WAITING:
+            return self.waiting.pop(self.dice.randrange(len(self.waiting)))
+        while True:
+            sample = example(self.draw(self.dice), self.network.classes, self.network.segments)
+            if len(sample.owner) <= BATCH_PIECES // 2:
+                return sample, 0
 
-    def loss(self, network: Network, dice: Dice) -> torch.Tensor:
-        rows = dice.arrays.integers(np.clip(self.count, 1, _REMEMBERED_GROUPS), size=_SCORER_BATCH)
-        scores = network.shape_scores(torch.from_numpy(self.features[rows]))
-        return among_allowed(scores, torch.from_numpy(self.allowed[rows])).mean()
+    def batch(self) -> list[tuple[Example, int]]:
+        """Return examples, each with the number of times that it was used before."""
+        batch, room = [], BATCH_PIECES
+        while len(self.next[0].owner) <= room:
+            batch.append(self.next)
+            room -= len(self.next[0].owner)
+            self.next = self._take()
+        return batch
+
+    def give_back(self, sample: Example, uses: int, hardness: float) -> None:
+        if uses + 1 < _MOST_USES and self.dice.chance(0.15 + 0.55 * hardness):
+            self.waiting.append((sample, uses + 1))
+
+
+def _optimisers(network: Network, rate: float) -> list[torch.optim.Optimizer]:
+    inner = [
+        p
+        for name, p in network.named_parameters()
+        if p.ndim == 2 and not name.startswith(("heads", "scorer.2"))
+    ]
+    others = [p for p in network.parameters() if all(p is not q for q in inner)]
+    return [
+        torch.optim.Muon(inner, rate, weight_decay=0.03, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, rate / 2, betas=(0.9, 0.99), weight_decay=0.03, fused=True),
+    ]
+
+
+def _learn_from_batch(network: Network, supply: _Supply, mined: MinedGroups) -> np.ndarray:
+    """Add one batch's gradient, and return its losses."""
+    batch = supply.batch()
+    losses, nodes, edges = network_losses(network, [sample for sample, _ in batch])
+    (losses.sum() / _BATCHES_A_STEP).backward()
+    by_piece, start = losses.detach().numpy()[[0, 1, 3]].sum(axis=0), 0
+    by_piece /= by_piece.mean()
+    for sample, uses in batch:
+        past = start + len(sample.owner)
+        supply.give_back(sample, uses, by_piece[start:past].mean())
+        if not uses:
+            mined.add(sample, nodes[start:past].numpy(), edges[start * DEGREE : past * DEGREE].numpy())
+        start = past
+    return losses.detach().numpy().sum(axis=1)
 
 
 def train(
@@ -73,46 +86,29 @@ def train(
     save: Callable[[], None],
 ) -> None:
     """Train in place, calling `save` now and then and at the end."""
-    inner = [
-        p
-        for name, p in network.named_parameters()
-        if p.ndim == 2 and not name.startswith(("heads", "scorer"))
-    ]
-    others = [p for p in network.parameters() if all(p is not q for q in inner)]
-    optimisers = [
-        torch.optim.Muon(inner, rate, weight_decay=0.03, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, rate / 2, betas=(0.9, 0.99), weight_decay=0.03, fused=True),
-    ]
+    optimisers = _optimisers(network, rate)
     schedules = [
         torch.optim.lr_scheduler.LambdaLR(
             o, lambda step: min((step + 1) / 60, 1, 0.01 + 1.4 * (1 - step / steps))
         )
         for o in optimisers
     ]
-    mined, totals = _MinedGroups(network.scorer[-1].out_features), np.zeros(5)
-    # bfloat16 is quicker only where the processor has it.
-    halved = torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
-    for step, batch in zip(range(1, steps + 1), _batches(network, draw, dice), strict=False):
-        with halved:
-            losses, nodes, edges = network_losses(network, batch)
-            start = 0
-            for sample in batch[:_MINED_DRAWINGS]:
-                past = start + len(sample.owner)
-                mined.add(
-                    sample, nodes[start:past].numpy(), edges[start * DEGREE : past * DEGREE].numpy(), dice
-                )
-                start = past
-            losses = torch.cat([losses, mined.loss(network, dice)[None]])
+    supply, mined, totals = _Supply(network, draw, dice), MinedGroups(network, dice), np.zeros(5)
+    for step in range(1, steps + 1):
         network.zero_grad()
-        losses.sum().backward()
+        # bfloat16 is quicker only where the processor has it.
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            for _ in range(_BATCHES_A_STEP):
+                totals[:4] += _learn_from_batch(network, supply, mined) / _BATCHES_A_STEP
+            scorer_loss = mined.loss()
+        scorer_loss.backward()
+        totals[4] += scorer_loss.item()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, error_if_nonfinite=True, foreach=True)
         for part in (*optimisers, *schedules):
             part.step()
-        totals += losses.detach().numpy()
-        if step % 500 == 0 or step == steps:
-            named = zip(
-                ("classes", "edges", "pins", "order", "scorer"), totals / (step % 500 or 500), strict=True
-            )
+        if step % _REPORT_EVERY == 0 or step == steps:
+            means = totals / (step % _REPORT_EVERY or _REPORT_EVERY)
+            named = zip(("classes", "edges", "pins", "order", "scorer"), means, strict=True)
             print(
                 f"step {step}, {time.process_time():.0f} s:", *(f"{n} {v:.4f}" for n, v in named), flush=True
             )

@@ -7,53 +7,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from fastsketch.parse.network.model import BACKGROUND, EDGE_ROLES, PIN_OUTPUTS, ROUNDS
+from fastsketch.parse.network.model import BACKGROUND, EDGE_ROLES, LEAST_PIN_ERROR, PIN_OUTPUTS, ROUNDS
 from fastsketch.parse.network.pieces import DEGREE
 from training.diagrams.examples import Example
+from training.diagrams.exchange import Exchange
+from training.layers import TILE, packed
 
-NODE_INPUTS, EDGE_INPUTS, SCORER_INPUTS = 96, 42, 788
-WIDTH, TILE, SCORER_WIDTH = 96, 48, 192
+NODE_INPUTS, EDGE_INPUTS, SCORER_INPUTS = 96, 42, 790
+WIDTH, SCORER_WIDTH = 96, 192
 BATCH_PIECES = 1024
 """Batches are padded to this, because PyTorch compiles its bfloat16 products anew for each shape."""
 
 
 def _layers(*shapes: tuple[int, int], bias: bool = True) -> nn.ModuleList:
     return nn.ModuleList(nn.Linear(*shape, bias=bias) for shape in shapes)
-
-
-class _Exchange(torch.autograd.Function):
-    """One round of messages. Written out because autograd's own backward makes twice as many passes."""
-
-    @staticmethod
-    def forward(
-        ctx: torch.autograd.function.FunctionCtx,
-        edges: Tensor,
-        weights: Tensor,
-        ends: Tensor,
-        neighbours: Tensor,
-    ) -> tuple[Tensor, ...]:
-        messages = ends[:, TILE:].contiguous().index_select(0, neighbours).addmm_(edges, weights.T)
-        messages = messages.view(-1, DEGREE, TILE).add_(ends[:, None, :TILE]).relu_()
-        most = messages.amax(1)
-        ctx.save_for_backward(edges, weights, neighbours, messages, most)
-        return edges + messages.view(-1, TILE), messages.sum(1) / DEGREE, most
-
-    @staticmethod
-    def backward(
-        ctx: torch.autograd.function.FunctionCtx, to_edges: Tensor, to_mean: Tensor, to_most: Tensor
-    ) -> tuple[Tensor | None, ...]:
-        edges, weights, neighbours, messages, most = ctx.saved_tensors
-        slope = torch.eq(messages, most[:, None], out=torch.empty_like(messages)).mul_(to_most[:, None])
-        slope = slope.add_(to_edges.view(-1, DEGREE, TILE)).add_(to_mean[:, None] / DEGREE)
-        slope = torch.ops.aten.threshold_backward(slope, messages, 0)
-        flat = slope.view(-1, TILE)
-        theirs = torch.zeros(most.shape).index_add_(0, neighbours, flat.float()).to(flat.dtype)
-        return (
-            torch.addmm(to_edges, flat, weights),
-            flat.T @ edges,
-            torch.cat([slope.sum(1), theirs], 1),
-            None,
-        )
 
 
 class Network(nn.Module):
@@ -67,7 +34,7 @@ class Network(nn.Module):
         self.hidden = _layers(*[(WIDTH + 2 * TILE, WIDTH)] * ROUNDS)
         self.updates = _layers(*[(WIDTH, WIDTH)] * ROUNDS)
         self.heads = _layers((WIDTH, len(classes) + PIN_OUTPUTS), (TILE, len(EDGE_ROLES)))
-        outputs = 1 + len(classes) - len(BACKGROUND)
+        outputs = 2 + len(classes) - len(BACKGROUND)
         self.scorer = _layers((SCORER_INPUTS, SCORER_WIDTH), (SCORER_WIDTH, WIDTH), (WIDTH, outputs))
 
     def forward(self, nodes: Tensor, edges: Tensor, neighbours: Tensor) -> tuple[Tensor, Tensor]:
@@ -76,22 +43,21 @@ class Network(nn.Module):
         for step in range(ROUNDS):
             scaled = _normalised(nodes).to(edges.dtype)
             weights = self.messages[step].weight.to(edges.dtype)
-            edges, mean, most = _Exchange.apply(edges, weights, self.ends[step](scaled), neighbours)
-            nodes = nodes + self.updates[step](self.hidden[step](torch.cat([scaled, mean, most], 1)).relu())
+            edges, heard = Exchange.apply(edges, weights, self.ends[step](scaled).float(), neighbours)
+            hidden = self.hidden[step](torch.cat([scaled, heard.to(scaled.dtype)], 1))
+            nodes = nodes + self.updates[step](hidden.relu())
         return self.heads[0](_normalised(nodes)).float(), self.heads[1](edges).float()
 
     def shape_scores(self, features: Tensor) -> Tensor:
+        """Return logits for "not a symbol", for each symbol class, and for the order of the pins."""
         return self.scorer[2](self.scorer[1](self.scorer[0](features).relu()).relu()).float()
 
     def arrays(self) -> dict[str, np.ndarray]:
         """Return the model in the form that ships."""
         arrays = {"classes": np.array(self.classes), "segments": np.array(self.segments)}
-        for name, layer in self.named_modules():
-            if isinstance(layer, nn.Linear):
-                rows = layer.weight.T if layer.bias is None else torch.cat([layer.weight.T, layer.bias[None]])
-                padded = F.pad(rows, (0, -rows.shape[1] % TILE)).detach().numpy()
-                arrays[name] = np.ascontiguousarray(padded, np.float16)
-        return arrays
+        return arrays | {
+            name: packed(part) for name, part in self.named_modules() if isinstance(part, nn.Linear)
+        }
 
     def load(self, arrays: Mapping[str, np.ndarray]) -> None:
         for name, layer in self.named_modules():
@@ -113,7 +79,7 @@ def among_allowed(logits: Tensor, allowed: Tensor) -> Tensor:
 
 
 def network_losses(network: Network, batch: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor]:
-    """Return the losses for classes, edges, pin places and pin order; then the node and edge outputs."""
+    """Return each piece's losses for class, edges, pin places and pin order; then node and edge outputs."""
 
     def stacked(arrays: Sequence[np.ndarray], rows: int = 0) -> Tensor:
         padding = np.zeros((max(rows - sum(map(len, arrays)), 0), *arrays[0].shape[1:]), arrays[0].dtype)
@@ -139,24 +105,24 @@ def network_losses(network: Network, batch: Sequence[Example]) -> tuple[Tensor, 
     links = F.binary_cross_entropy_with_logits(
         edges[:, :used], roles.view(len(edges), -1)[:, :used].float(), reduction="none"
     )
-    places = nodes[:, count : count + 6].view(-1, 3, 2)
+    places, errors = nodes[:, count : count + 6].view(-1, 3, 2), nodes[:, count + 7 :].clamp(max=9).exp()
     straight, swapped = (
-        _distance(places[:, :2] - truth).sum(1) for truth in (pins[:, :2], pins[:, :2].flip(1))
+        _surprise(places - truth, LEAST_PIN_ERROR + errors) for truth in (pins, pins[:, [1, 0, 2]])
     )
-    misplaced = known[:, 0] * torch.minimum(straight, swapped) + known[:, 1] * _distance(
-        places[:, 2] - pins[:, 2]
-    )
+    odd, straight, swapped = straight[:, 2], straight[:, :2].sum(1), swapped[:, :2].sum(1)
+    misplaced = known[:, 0] * torch.minimum(straight, swapped) + known[:, 1] * odd
     order = F.binary_cross_entropy_with_logits(
         nodes[:, count + 6], (straight < swapped).float(), reduction="none"
     )
     losses = [
         among_allowed(nodes[:, :count], allowed),
         2 * links.view(len(nodes), -1).sum(1) / DEGREE,
-        0.5 * misplaced,
+        0.06 * misplaced,
         order * known[:, 2],
     ]
-    return torch.stack(losses) @ weights, nodes.detach(), edges.detach()
+    return torch.stack(losses) * weights, nodes.detach(), edges.detach()
 
 
-def _distance(offsets: Tensor) -> Tensor:
-    return (offsets.square().sum(-1) + 1e-3).sqrt().log1p()
+def _surprise(offsets: Tensor, errors: Tensor) -> Tensor:
+    """The negative log likelihood of a miss, under a heavy-tailed spread of the size that was expected."""
+    return 2 * (offsets.square().sum(-1) / errors.square()).log1p() + 2 * (errors / LEAST_PIN_ERROR).log()

@@ -66,6 +66,17 @@ def _label_by_boxes(drawing: Drawing, sketch: Json) -> None:
             own[own == wire + 2] = wire + 1
 
 
+def _part_twins(drawing: Drawing, item: int, ink: Runs) -> None:
+    """The truth sometimes gives two far-apart parts as one. The second gets an item of its own."""
+    lines = [drawing.strokes[stroke][first:past] for stroke, first, past in ink]
+    size = max(abs(bounds([line])[1]) for line in lines)
+    if abs(bounds(lines)[1]) > 2.6 * size:
+        twin = drawing.item(drawing.items[item])
+        for (stroke, first, past), line in zip(ink, lines, strict=True):
+            if abs(line.mean() - lines[0].mean()) > 1.5 * size:
+                drawing.owners[stroke][first:past] = twin
+
+
 def labelled(sketch: Json) -> Drawing:
     """Return the sketch with an item for each symbol, in order, and then items for its other ink."""
     symbols = sketch["symbols"]
@@ -80,6 +91,8 @@ def labelled(sketch: Json) -> Drawing:
         ):
             for stroke, first, past in ink:
                 drawing.owners[stroke][first:past] = item
+        for item, symbol in enumerate(symbols):
+            _part_twins(drawing, item, symbol["ink"])
     _add_pins(drawing, symbols)
     return drawing
 

@@ -8,11 +8,11 @@ from torch.nn import functional
 
 from fastsketch.text.alphabet import BLANK
 from fastsketch.text.network import CONVOLUTIONS
+from training.layers import stacked
 
 FEATURES = 32
 WIDTHS = (96, 144, 144, 144)
 MEMORY = 96
-TILE = 48
 
 
 class Network(nn.Module):
@@ -51,8 +51,3 @@ class Network(nn.Module):
             arrays[f"memory{i}"] = stacked(inputs.flatten(0, 1), (bias + other_bias).flatten())
             arrays[f"state{i}"] = states.transpose(1, 2)
         return {name: array.detach().numpy().astype(np.float16, order="C") for name, array in arrays.items()}
-
-
-def stacked(weight: Tensor, bias: Tensor) -> Tensor:
-    """Lay a layer out for the dense kernel: the bias as its last row, and whole tiles of outputs."""
-    return functional.pad(torch.cat([weight.T, bias[None]]), (0, -len(bias) % TILE))

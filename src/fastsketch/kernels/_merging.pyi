@@ -11,12 +11,3 @@ def merge(
 
 def distinct_groups(levels: NDArray[np.intp], gain: NDArray[np.float64]) -> list[list[int]]:
     """Return each group of `merge` once, if the gains of its pieces sum to more than 0."""
-
-def surroundings(
-    xy: NDArray[np.float64],
-    spans: NDArray[np.intp],
-    neighbours: NDArray[np.intp],
-    same: NDArray[np.float32],
-    groups: list[list[int]],
-) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
-    """Return a coarse picture of the ink around each group with its size, and how well its edges agree."""

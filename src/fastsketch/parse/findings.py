@@ -31,7 +31,9 @@ def box_of(region: Region, ink: Runs, axis: complex = 1, mirrored: bool = False)
 
 
 def ungrouped(region: Region, groups: Iterable[Group]) -> Runs:
-    return without(whole(region.strokes), [run for group in groups for run in group.ink])
+    taken = {run for group in groups for run in group.ink}
+    left = [run for run in whole(region.strokes) if run not in taken]
+    return without(left, taken) if left else ()
 
 
 def leftover(groups: Iterable[Group]) -> Runs:

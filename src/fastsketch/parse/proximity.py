@@ -1,18 +1,20 @@
-"""Which lines of a trace pass near which places."""
+"""Which lines of a trace, and which points, are near which places."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fastsketch.ink.trace import Trace
+from fastsketch.ink.trace import Indices, Trace
+from fastsketch.kernels import _nearness
 from fastsketch.kernels.dispatch import load
 
 Span = tuple[int, int]
 """The first and last point of a line in a trace."""
 Passing = dict[int, tuple[float, complex]]
 """For each line that is near, nearest first: its distance and its nearest point."""
-_CHUNK = 45
+_STRETCH, _CROWD = 45, 24
 _native = load("piece_graph")
 
 
@@ -21,19 +23,28 @@ def stroke_spans(traced: Trace) -> list[Span]:
     return [(first, past - 1) for first, past in pairwise(offsets)]
 
 
+def nearest_stretches(
+    traced: Trace, lines: Sequence[Span], places: Sequence[complex], count: int
+) -> tuple[Indices, Indices, NDArray[np.complex128]]:
+    """Cut lines into short stretches, and find the `count` that are nearest to each place.
+
+    Returns each stretch's line, first point and last point; each place's stretches; and its foot on each.
+    """
+    table, wanted = _nearness.stretches(lines, _STRETCH), np.array(places, complex)[:, None]
+    nearest, feet = _native.nearest(traced.points, table[:, 1:].copy(), wanted.view(np.float64), count)
+    return table, nearest, feet.view(np.complex128)[..., 0]
+
+
 def passing(traced: Trace, lines: Sequence[Span], places: Sequence[complex], reach: float) -> list[Passing]:
     """Return the few lines that are nearest to each place, within `reach` units."""
-    found: list[Passing] = [{} for _ in places]
-    chunks = [(k, at, min(at + _CHUNK, b)) for k, (a, b) in enumerate(lines) for at in range(a, b, _CHUNK)]
-    if not chunks or not places:
-        return found
-    table, wanted = np.array(chunks, np.intp), np.array(places, complex)[:, None]
-    nearest, feet = _native.nearest(traced.points, table[:, 1:].copy(), wanted.view(np.float64), 7)
-    feet = feet.view(np.complex128)[..., 0]
-    distances = abs(feet - wanted)
-    near = distances <= reach
-    rows = near.nonzero()[0], table[nearest[near], 0], distances[near], feet[near]
-    for place, line, distance, foot in zip(*(row.tolist() for row in rows), strict=True):
-        if line not in found[place]:
-            found[place][line] = distance, foot
-    return found
+    if not lines or not places:
+        return [{} for _ in places]
+    return _nearness.lines_by_place(*nearest_stretches(traced, lines, places, 7), places, reach)
+
+
+def points_near(
+    points: Sequence[complex], places: Sequence[complex], reach: float
+) -> list[list[tuple[float, int]]]:
+    """Return the distance and index of the points within reach of each place, or of a few in a crowd."""
+    array = np.array(points, complex)
+    return _nearness.points_by_place(array, array.real.argsort(kind="stable"), places, reach, _CROWD)

@@ -6,7 +6,7 @@ from fastsketch.diagram import Match, SymbolKind
 from fastsketch.domains.flowcharts.shapes import STENCIL
 from fastsketch.ink.memory import remembering
 from fastsketch.ink.strokes import Stroke, cut
-from fastsketch.parse.connectors import connect_arrows
+from fastsketch.parse.connectors import END_SCORER, EndScorer, connect_arrows
 from fastsketch.parse.stages import LINE, MARK, Findings, Group, Region
 from fastsketch.symbols.outlines import Fit
 
@@ -14,9 +14,11 @@ _GOOD_FIT, _WORST_FIT = 0.03, 0.135
 _THINNEST = 0.05
 
 
-def connect(region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind]) -> Findings:
+def connect(
+    region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], scorer: EndScorer = END_SCORER
+) -> Findings:
     fitted = [_fitted(region, g) if g.label in STENCIL.outlines and not g.geometry else g for g in groups]
-    return connect_arrows(region, fitted, kinds)
+    return connect_arrows(region, fitted, kinds, scorer)
 
 
 def _fitted(region: Region, group: Group) -> Group:

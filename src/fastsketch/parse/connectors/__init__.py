@@ -1,5 +1,6 @@
 """The structure rule for shapes joined by arrows."""
 
-from fastsketch.parse.connectors.connect import connect_arrows
+from fastsketch.parse.connectors.connect import END_SCORER, connect_arrows
+from fastsketch.parse.connectors.ends import EndScorer
 
-__all__ = ["connect_arrows"]
+__all__ = ["END_SCORER", "EndScorer", "connect_arrows"]

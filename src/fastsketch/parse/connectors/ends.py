@@ -1,69 +1,83 @@
-"""Decide where each connector starts and ends, from learnt links and from what its ends are near."""
+"""Score what each end of a connector may join, from geometry alone. `training.connectors` makes the model."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsketch.ink.strokes import offsets_of
+from fastsketch.ink.trace import Indices
+from fastsketch.kernels import _ends
+from fastsketch.kernels.dispatch import load
+from fastsketch.kernels.networks import aligned
+from fastsketch.parse.connectors.lines import Lines
 from fastsketch.parse.connectors.routes import Route
-from fastsketch.parse.stages import Group
+from fastsketch.parse.proximity import nearest_stretches
 
-REACH = 2.5
-"""The farthest that an end can be from what it joins."""
-_ROLES = (("source", "shares source"), ("target", "shares target"))
-_LEAST_SCORE = 0.12
-_HEAD = 1.4
-"""What a drawn head adds to its direction: enough to outvote the learnt links, which lean on stroke order."""
-
-
-class Choice(NamedTuple):
-    score: float
-    group: int | None
-    """A shape, a connector whose own end this one shares, or None for a free end."""
-    margin: float = 1.0
+NOTHING, FIRST_CONNECTOR = 0, 3
+"""An end's slots: nothing, the two nearest shapes, then the three nearest connectors."""
+TAIL, HEAD, SAME = range(3)
+"""What an end may do: leave the item in a slot, arrive at it, or go on as part of the same connector."""
+_REACH, _STRETCHES = 4.5, 16
+_native = load("layers")
 
 
-def _choice(
-    group: Group, side: int, near: Mapping[int, float], shapes: Collection[int], learnt: bool
-) -> Choice:
-    direct, shared = _ROLES[side]
-    trust = 0.8 if learnt else 0.0
-    scores = {
-        other: (1 - trust) * (max(1 - gap / 2, 0) if other in shapes else 0.85 * max(1 - gap / 0.7, 0))
-        for other, gap in near.items()
-    }
-    for role, other, share in group.links:
-        if role == (direct if other in shapes else shared):
-            # Two arrows can share an end without one ending on the other, so a shape comes first.
-            weight = 1 if other in shapes else 0.6
-            scores[other] = scores.get(other, 0) + trust * share * weight * (1 if other in near else 0.5)
-        elif role == _ROLES[1 - side][0] and near.get(other, REACH) < 0.5:
-            scores[other] += 0.15 * share
-    ranked = sorted([*((score, other) for other, score in scores.items()), (_LEAST_SCORE, -1)], reverse=True)
-    (score, best), rivals = ranked[0], [s for s, other in ranked[1:] if other in shapes or other < 0]
-    return Choice(score, None if best < 0 else best, score - max(rivals, default=0))
+class Ends(NamedTuple):
+    """Arrays by connector, end and slot."""
+
+    features: NDArray[np.float32]
+    groups: Indices
+    """-1 where a slot holds nothing."""
+
+    @property
+    def is_empty(self) -> NDArray[np.bool_]:
+        empty = self.groups < 0
+        empty[..., NOTHING] = False
+        return empty
 
 
-def choose_ends(
-    group: Group,
-    route: Route,
-    near: tuple[Mapping[int, float], Mapping[int, float]],
-    shapes: Collection[int],
-    learnt: bool,
-) -> tuple[Route, Choice, Choice]:
-    """Return the route from source to target, and the choice at each. `near` has both ends' gaps."""
-    options = []
-    for way, (tail, head), lean in ((route, near, 0.02), (route.backward(), near[::-1], 0.0)):
-        source, target = _choice(group, 0, tail, shapes, learnt), _choice(group, 1, head, shapes, learnt)
-        headed = bool(way.head_ink) and way.head_ink > 2 * way.tail_ink
-        options.append((source.score + target.score + lean + _HEAD * headed, way, source, target))
-    return max(options, key=lambda option: option[0])[1:]
+def describe_ends(lines: Lines, routes: Mapping[int, Route]) -> Ends:
+    item_of = {group: item for item, group in enumerate(dict.fromkeys([*routes, *lines.owners]))}
+    by_time = sorted(range(len(lines.runs)), key=lines.runs.__getitem__)
+    strokes = [(item_of[lines.owners[k]], *lines.spans[k], rank) for rank, k in enumerate(by_time)]
+    shafts = [route.line for route in routes.values()]
+    tips = [tip for shaft in shafts for tip in (shaft[0], shaft[-1])]
+    stretches, nearest, _ = nearest_stretches(lines.traced, [row[1:3] for row in strokes], tips, _STRETCHES)
+    features, items = _ends.describe(
+        lines.traced.path,
+        np.array(strokes, np.intp),
+        stretches,
+        nearest,
+        np.array([point for shaft in shafts for point in shaft]),
+        offsets_of(shafts),
+        np.array([ink for route in routes.values() for ink in (route.tail_ink, route.head_ink)]),
+        len(item_of),
+        _REACH,
+    )
+    return Ends(features, np.array([*item_of, -1])[items])
 
 
-def followed(start: int, ends: Mapping[int, int | None]) -> int | None:
-    """Return the shape that an end leads to, through any connectors that it joins."""
-    at, seen = ends[start], {start}
-    while at is not None and at in ends:
-        if at in seen:
-            return None
-        seen.add(at)
-        at = ends[at]
-    return at
+@dataclass(frozen=True)
+class EndScorer:
+    path: Path
+
+    @cached_property
+    def _layers(self) -> dict[str, NDArray[np.float32]]:
+        with np.load(self.path) as arrays:
+            return {name: aligned(arrays[name]) for name in arrays}
+
+    def __call__(self, ends: Ends) -> NDArray[np.float32]:
+        """Return logits by connector, end, slot and role. A slot is judged beside all its rivals."""
+        dense, layers, (count, _, slots, width) = _native.dense, self._layers, ends.features.shape
+        states = dense(dense(ends.features.reshape(-1, width), layers["first"], True), layers["second"], True)
+        rivals = states.reshape(count, 2, slots, -1).max(axis=2)
+        context = dense(
+            np.concatenate([rivals, rivals[:, ::-1]], axis=2).reshape(2 * count, -1), layers["context"]
+        )
+        states = np.maximum(dense(states, layers["third"]) + context.repeat(slots, axis=0), 0)
+        logits = dense(states, layers["roles"]).reshape(count, 2, slots, -1)[..., : SAME + 1]
+        return np.where(ends.is_empty[..., None], np.float32(-40), logits)

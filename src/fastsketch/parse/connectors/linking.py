@@ -1,18 +1,31 @@
 """Give every connector its route and its ends, and mend those that were found in pieces."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fastsketch.ink.strokes import joined
-from fastsketch.ink.trace import Trace
-from fastsketch.parse.connectors.ends import REACH, Choice, choose_ends, followed
-from fastsketch.parse.connectors.routes import Line, Route, length, route_of
-from fastsketch.parse.proximity import Span, passing
+from fastsketch.parse.connectors.ends import (
+    FIRST_CONNECTOR,
+    HEAD,
+    SAME,
+    TAIL,
+    Ends,
+    EndScorer,
+    describe_ends,
+)
+from fastsketch.parse.connectors.lines import Lines
+from fastsketch.parse.connectors.routes import Route
 from fastsketch.parse.stages import Group
 
-_SCRAP = 1.6
-"""A connector no longer than this may be a loose head."""
-_TOUCH = 0.7
+_FAINT = 0.01
+_ODDS_TO_MEND = 3.0
+_SUSPICION = 100
+"""How much more readily a connector is mended if it is a twin, a loop or loose at one end."""
+Readings = list[tuple[float, int]]
+"""What one end may join, each with its probability: a shape, a connector whose end it shares, or -1."""
 
 
 class Link(NamedTuple):
@@ -20,103 +33,128 @@ class Link(NamedTuple):
     route: Route
     source: int | None
     target: int | None
-    margin: float
-    """By how much the weaker end beat its next best reading."""
-    near: Mapping[int, float]
-    """The gaps from either end to other groups."""
+    score: float
+    """The probability that both ends are right."""
 
 
-class Lines(NamedTuple):
-    """The strokes of the connectors, followed in `spans` and `owners` by those of the shapes."""
-
-    traced: Trace
-    drawn: Sequence[Line]
-    spans: Sequence[Span]
-    owners: Sequence[int]
-
-    def gaps(self, places: Sequence[complex]) -> list[dict[int, float]]:
-        """Return how far each place is from the groups near it."""
-        near = passing(self.traced, self.spans, places, REACH)
-        return [{self.owners[line]: gap for line, (gap, _) in reversed(found.items())} for found in near]
-
-
-def link(lines: Lines, groups: Sequence[Group], shapes: Collection[int], learnt: bool) -> dict[int, Link]:
-    """Return the connectors, by the index of their group."""
-    links = _linked(lines, groups, shapes, learnt)
-    hosts: dict[int, int] = {}
-    for index in sorted(links, key=lambda index: length(links[index].route.line)):
-        host = _host_of(index, links)
-        while host in hosts:
-            host = hosts[host]
-        if host is not None and host != index:
-            hosts = {part: host if whole == index else whole for part, whole in hosts.items()} | {index: host}
-    if not hosts:
-        return links
-    groups = [g._replace(links=tuple((r, hosts.get(k, k), s) for r, k, s in g.links)) for g in groups]
-    for part, whole in hosts.items():
-        ties = {(role, k): s for role, k, s in sorted(groups[whole].links + groups[part].links) if k != whole}
-        ink = joined(groups[whole].ink + groups[part].ink)
-        groups[whole] = groups[whole]._replace(ink=ink, links=tuple((*tie, s) for tie, s in ties.items()))
-    return _linked(lines._replace(owners=[hosts.get(k, k) for k in lines.owners]), groups, shapes, learnt)
+def link(lines: Lines, groups: Sequence[Group], scorer: EndScorer) -> dict[int, Link]:
+    """Return the connectors, by the index of their group. One that is split off gets a new index."""
+    if not (routes := lines.routes()):
+        return {}
+    if any(route.strays for route in routes.values()):
+        lines, groups = _split(lines, groups, routes)
+        routes = lines.routes()
+    links, ends, odds = _linked(lines, groups, routes, scorer)
+    if hosts := _hosts(links, ends, odds):
+        lines = lines._replace(owners=[hosts.get(k, k) for k in lines.owners])
+        links = _linked(lines, _mended(groups, hosts), lines.routes(), scorer)[0]
+    return links
 
 
-def _linked(lines: Lines, groups: Sequence[Group], shapes: Collection[int], learnt: bool) -> dict[int, Link]:
-    parts: dict[int, list[Line]] = {}
-    for owner, line in zip(lines.owners, lines.drawn, strict=False):
-        parts.setdefault(owner, []).append(line)
-    routes = {index: route_of(own) for index, own in parts.items()}
-    gaps = iter(lines.gaps([end for route in routes.values() for end in (route.line[0], route.line[-1])]))
-    chosen: dict[int, tuple[Route, Choice, Choice]] = {}
-    near, ahead = {}, {}
+def _linked(
+    lines: Lines, groups: Sequence[Group], routes: Mapping[int, Route], scorer: EndScorer
+) -> tuple[dict[int, Link], Ends, NDArray[np.float64]]:
+    ends = describe_ends(lines, routes)
+    odds = np.exp(scorer(ends), dtype=float)
+    return _likeliest(routes, groups, ends, odds), ends, odds
+
+
+def _split(lines: Lines, groups: Sequence[Group], routes: Mapping[int, Route]) -> tuple[Lines, list[Group]]:
+    groups, owners = list(groups), list(lines.owners)
     for index, route in routes.items():
-        tail, head = next(gaps), next(gaps)
-        for at_end in (tail, head):
-            at_end.pop(index, None)
-        near[index] = {k: min(tail.get(k, REACH), head.get(k, REACH)) for k in (*tail, *head)}
-        chosen[index] = choose_ends(groups[index], route, (tail, head), shapes, learnt)
-        ahead[index] = head if chosen[index][0] is route else tail
-    sources = {index: source.group for index, (_, source, _) in chosen.items()}
-    targets = {index: target.group for index, (_, _, target) in chosen.items()}
-    # An arrow that meets another side-on, just after that one leaves a shape, joins it and not the shape.
-    for index, shape in targets.items():
-        for other, gap in ahead[index].items():
-            if (
-                other in chosen
-                and shape is not None
-                and sources[other] == shape
-                and gap < min(ahead[index].get(shape, REACH) + 0.3, _TOUCH)
-            ):
-                ours, theirs = chosen[index][0].line, chosen[other][0].line
-                turn = _course(ours[::-1]) * _course(theirs).conjugate()
-                if abs(turn.real) < 0.5 * abs(turn):
-                    targets[index] = other
+        if route.strays:
+            own = [k for k, owner in enumerate(owners) if owner == index]
+            for stray in route.strays:
+                owners[stray] = len(groups)
+            groups.append(groups[index])
+            for part in (index, len(groups) - 1):
+                groups[part] = groups[part]._replace(
+                    ink=joined(lines.runs[k] for k in own if owners[k] == part)
+                )
+    return lines._replace(owners=owners), groups
+
+
+def _ways(odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return the odds that each connector runs from its first end, and from its second."""
+    totals = odds.sum(axis=2)
+    return totals[..., TAIL] * totals[:, ::-1, HEAD]
+
+
+def _hosts(links: Mapping[int, Link], ends: Ends, odds: NDArray[np.float64]) -> dict[int, int]:
+    """Return, for each connector that is only a part of another, that other."""
+    same = odds[:, :, FIRST_CONNECTOR:, SAME] / _ways(odds).sum(axis=1)[:, None, None]
+    rows, sides, slots = (same > _ODDS_TO_MEND / _SUSPICION).nonzero()
+    others, connectors = ends.groups[rows, sides, slots + FIRST_CONNECTOR].tolist(), list(links)
+    hosts: dict[int, int] = {}
+    placed = set()
+    for chance, row, other in sorted(
+        zip(same[rows, sides, slots].tolist(), rows.tolist(), others, strict=True)
+    )[::-1]:
+        if other < 0:
+            continue
+        index = connectors[row]
+        ours, theirs = links[index], links[other]
+        shorter = index if ours.route.length < theirs.route.length else other
+        pair = ours.source, ours.target
+        is_suspect = None in pair or pair[0] == pair[1] or pair == (theirs.source, theirs.target)
+        # A scrap at a junction joins one connector only, or it would weld them all together.
+        if (is_suspect or chance > _ODDS_TO_MEND) and shorter not in placed:
+            placed.add(shorter)
+            whole, part = sorted(hosts.get(k, k) for k in (index, other))
+            if part != whole:
+                hosts = {k: whole if host == part else host for k, host in hosts.items()} | {part: whole}
+    return hosts
+
+
+def _mended(groups: Sequence[Group], hosts: Mapping[int, int]) -> list[Group]:
+    groups = list(groups)
+    for part, whole in hosts.items():
+        groups[whole] = groups[whole]._replace(ink=joined(groups[whole].ink + groups[part].ink))
+    return groups
+
+
+def _likeliest(
+    routes: Mapping[int, Route], groups: Sequence[Group], ends: Ends, odds: NDArray[np.float64]
+) -> dict[int, Link]:
+    ways = _ways(odds)
+    starts, rows = ways.argmax(axis=1), np.arange(len(ways))
+    directions = (ways[rows, starts] / ways.sum(axis=1)).tolist()
+    sources, targets = (
+        _resolved(list(routes), ends.groups[rows, end], odds[rows, end, :, role])
+        for end, role in ((starts, TAIL), (1 - starts, HEAD))
+    )
     return {
-        k: Link(
-            groups[k], route, followed(k, sources), followed(k, targets), min(a.margin, b.margin), near[k]
+        k: Link(groups[k], route.backward() if start else route, source, target, direction * leaves * arrives)
+        for (k, route), start, direction, (source, leaves), (target, arrives) in zip(
+            routes.items(), starts.tolist(), directions, sources, targets, strict=True
         )
-        for k, (route, a, b) in chosen.items()
     }
 
 
-def _course(line: Line) -> complex:
-    """Return the way that a line sets out, past any hook."""
-    return next((z for z in line if abs(z - line[0]) > _TOUCH), line[-1]) - line[0]
+def _resolved(
+    connectors: list[int], groups: NDArray[np.intp], odds: NDArray[np.float64]
+) -> list[tuple[int | None, float]]:
+    """Return the shape that each end leads to, directly or along other connectors, and its probability."""
+    shares = odds / odds.sum(axis=1, keepdims=True)
+    rows, slots = (shares > _FAINT).nonzero()
+    readings: dict[int, Readings] = {connector: [] for connector in connectors}
+    for row, share, group in zip(
+        rows.tolist(), shares[rows, slots].tolist(), groups[rows, slots].tolist(), strict=True
+    ):
+        readings[connectors[row]].append((share, group))
+    found = []
+    for connector, own in readings.items():
+        totals: dict[int, float] = {}
+        for share, group in own:
+            shape = _followed(group, readings, {connector}) if group in readings else group
+            totals[shape] = totals.get(shape, 0) + share
+        shape = max(totals, key=totals.__getitem__)
+        found.append((None if shape < 0 else shape, totals[shape]))
+    return found
 
 
-def _host_of(index: int, links: Mapping[int, Link]) -> int | None:
-    """Return the connector that this one is only a part of, if any."""
-    part = links[index]
-    ends, is_scrap = (part.source, part.target), length(part.route.line) < _SCRAP
-    for _, other in sorted((gap, k) for k, gap in part.near.items() if k in links and gap < _TOUCH):
-        theirs = links[other].source, links[other].target
-        is_twin = (
-            ends == theirs and None not in ends and (is_scrap or min(part.margin, links[other].margin) < 0.6)
-        )
-        completes = any(ends[side] is None is theirs[1 - side] for side in (0, 1)) and ends != theirs
-        if (
-            is_twin
-            or completes
-            or (is_scrap and (None in ends or part.source == part.target or part.margin < 0.3))
-        ):
-            return other
-    return None
+def _followed(at: int, readings: Mapping[int, Readings], seen: set[int]) -> int:
+    while at in readings:
+        seen.add(at)
+        at = max((reading for reading in readings[at] if reading[1] not in seen), default=(0, -1))[1]
+    return at

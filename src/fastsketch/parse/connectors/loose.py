@@ -1,15 +1,13 @@
 """Group loose strokes into connectors by geometry, for locators that find only the shapes."""
 
-from collections.abc import Sequence
-
 from fastsketch.ink.trace import Trace
-from fastsketch.parse.connectors.routes import Line
+from fastsketch.parse.connectors.routes import Polylines
 from fastsketch.parse.proximity import passing, stroke_spans
 
 
-def connectors_among(traced: Trace, lines: Sequence[Line], loose: range, shapes: range) -> list[list[int]]:
+def connectors_among(traced: Trace, drawn: Polylines, loose: range, shapes: range) -> list[list[int]]:
     """Give each loose stroke to a longer one if it is that one's head, or carries on from its end."""
-    spans = stroke_spans(traced)
+    spans, lines = stroke_spans(traced), {k: drawn.line(k) for k in loose}
     ends = [end for k in loose for end in (lines[k][0], lines[k][-1])]
     others = passing(traced, spans[loose.start : loose.stop], ends, 0.6)
     on_shape = passing(traced, spans[shapes.start : shapes.stop], ends, 0.45)

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping
 
 from fastsketch.diagram import Symbol, Text, ink_id
 from fastsketch.ink.strokes import Point, Run, joined
-from fastsketch.parse.connectors.linking import Lines
+from fastsketch.parse.connectors.lines import Lines
 from fastsketch.parse.findings import box_of
+from fastsketch.parse.proximity import passing
 from fastsketch.parse.stages import Group, Region
 
 _WELL_INSIDE = 0.8
 _LEAST_STROKES = 3
+_LEAST_LINK, _BESIDE = 0.3, 2.5
 
 
 def bound_text(
@@ -25,17 +27,18 @@ def bound_text(
     """Return one `Text` for each shape or connector that has writing, and one for each other block."""
     owned: dict[int, list[Run]] = {}
     for number, block in enumerate(blocks):
-        box = box_of(region, block.ink)
         share, owner = max(
             ((s, k) for role, k, s in block.links if role == "labels" and k in ids), default=(0, ~number)
         )
-        if share < 0.3:
+        if share >= _LEAST_LINK and len(block.ink) < 2 * _LEAST_STROKES:
+            owned.setdefault(owner, []).extend(block.ink)
+            continue
+        box = box_of(region, block.ink)
+        if share < _LEAST_LINK:
             owner = _shape_round(box.center, shapes, 1, owner)
         if owner < 0 and not learnt:
-            (near,) = lines.gaps([lines.traced.from_page(box.center)])
-            owner = min(
-                (k for k in near if k in ids and k not in shapes), key=near.__getitem__, default=owner
-            )
+            (near,) = passing(lines.traced, lines.spans, [lines.traced.from_page(box.center)], _BESIDE)
+            owner = next((k for line in near if (k := lines.owners[line]) in ids and k not in shapes), owner)
         corners = [
             (box.center[0] + way * box.size[0], box.center[1] + way * box.size[1]) for way in (-0.5, 0.5)
         ]

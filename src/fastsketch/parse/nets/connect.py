@@ -18,7 +18,7 @@ from fastsketch.parse.stages import LINE, MARK, WRITING, Findings, Group, Region
 
 Placer = Callable[[str, Point, tuple[Point, ...]], tuple[complex, bool]]
 """From a symbol's label, centre and pins to its own x axis, and whether it is mirrored."""
-_SURE_ANYWHERE, _SURE_HALF_WIRED = 0.97, 0.7
+_SURE_ANYWHERE, _SURE_HALF_WIRED = 0.9, 0.7
 
 
 def connect_nets(
@@ -69,7 +69,7 @@ def _connect(
         if count and len(places) != count:
             ink = ((findings.points_of(region, part.ink) - traced.origin) / traced.unit) @ np.array([1, 1j])
             places = guessed_places(ink, traced.path[np.array(wires, np.intp).ravel()], count)
-        pins.append(pins_at(index, places, traced.from_page(box.center)))
+        pins.append(pins_at(index, places, traced.from_page(box.center), sum(box.size) / 4 / traced.unit))
     wires = cut_under_parts(traced, wires, [(own[0].place, own[1].place) for own in pins if len(own) == 2])
     nets = trace_nets(traced, wires, [pin for own in pins for pin in own])
 

@@ -12,15 +12,20 @@ class Pin(NamedTuple):
     place: complex
     outward: complex
     """The direction in which a lead would leave it."""
+    center: complex
+    radius: float
+    """Of the symbol's body."""
 
     def depth(self, place: complex) -> float:
         """Return how far a place lies behind the pin, on the symbol's side."""
         return max(((self.place - place) * self.outward.conjugate()).real, 0.0)
 
 
-def pins_at(symbol: int, places: Sequence[complex], center: complex) -> list[Pin]:
+def pins_at(symbol: int, places: Sequence[complex], center: complex, radius: float) -> list[Pin]:
     middle = sum(places) / len(places) if len(places) > 1 else center
-    return [Pin(symbol, place, (place - middle) / (abs(place - middle) or 1)) for place in places]
+    return [
+        Pin(symbol, place, (place - middle) / (abs(place - middle) or 1), center, radius) for place in places
+    ]
 
 
 def guessed_places(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fastsketch.ink.trace import STEPS_PER_UNIT, Trace
 from fastsketch.parse.nets.disjoint import Nets
 from fastsketch.parse.nets.pins import Pin
-from fastsketch.parse.proximity import Span, passing
+from fastsketch.parse.proximity import Span, passing, points_near
 
 TOUCH = 0.12
 GAP = 0.55
@@ -20,7 +20,6 @@ WIDE_GAP = 0.95
 _MID_WIRE, _PIN_TO_PIN = 0.15, 0.12
 """What a pin adds to the distance of anything but a wire's end."""
 _CLEAR_OF_PINS = 0.4
-_MOST_RIVALS = 24
 
 
 def cut_under_parts(traced: Trace, wires: list[Span], pairs: Sequence[tuple[complex, complex]]) -> list[Span]:
@@ -46,21 +45,6 @@ def cut_under_parts(traced: Trace, wires: list[Span], pairs: Sequence[tuple[comp
     return kept
 
 
-def _nearby_pins(pins: Sequence[Pin], places: Sequence[complex]) -> list[list[tuple[float, int]]]:
-    """Return the distance and index of the pins within reach of each place."""
-    cells: dict[tuple[float, float], list[tuple[complex, int]]] = defaultdict(list)
-    for index, pin in enumerate(pins):
-        # Cells are two units wide, so a pin is within reach of four at most.
-        x, y = (pin.place.real - 1) // 2, (pin.place.imag - 1) // 2
-        for cell in ((x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)):
-            if len(cells[cell]) < _MOST_RIVALS:
-                cells[cell].append((pin.place, index))
-    return [
-        [(gap, k) for at, k in cells.get((z.real // 2, z.imag // 2), ()) if (gap := abs(at - z)) < WIDE_GAP]
-        for z in places
-    ]
-
-
 def _goes_on(path: NDArray[np.complex128], wire: Span, at: int) -> bool:
     """Tell a hop, after which a wire keeps its course, from a corner."""
     before, after = path[max(at - 24, wire[0])], path[min(at + 24, wire[1])]
@@ -70,9 +54,10 @@ def _goes_on(path: NDArray[np.complex128], wire: Span, at: int) -> bool:
 def trace_nets(traced: Trace, wires: Sequence[Span], pins: Sequence[Pin]) -> Nets:
     """Make the sure joins first. A join across a gap comes later, and never shorts a part."""
     wiring = _Wiring(traced, wires, pins)
-    wiring.give_each_pin_a_lead()
+    bare = wiring.give_each_pin_a_lead()
     reaches = wiring.join_touching_ends()
     wiring.join_touching_corners()
+    wiring.take_ends_on_the_body(bare)
     wiring.cross_gaps(sorted(reaches))
     return wiring.nets
 
@@ -91,13 +76,14 @@ class _Wiring:
             (k, at) for k, (a, b) in enumerate(wires) for at in turns[bisect(turns, a) : bisect(turns, b)]
         ]
         places = [*self.ends, *(pin.place for pin in pins)]
-        self.pins_near = _nearby_pins(pins, places)
+        self.pins_near = points_near(places[len(self.ends) :], places, WIDE_GAP)
         places += self.path[[at for _, at in self.corners]].tolist()
         self.wires_near = passing(traced, wires, places, WIDE_GAP)
         self.settled: set[int] = set()
         """The ends that have met something, and so do not reach across a gap."""
 
-    def give_each_pin_a_lead(self) -> None:
+    def give_each_pin_a_lead(self) -> list[int]:
+        """Return the pins that are left bare."""
         first_pin, claims = len(self.wires), []
         for end, near in enumerate(self.pins_near[: len(self.ends)]):
             claims += [(d + 0.7 * self.pins[k].depth(self.behind[end]), k, end // 2, end) for d, k in near]
@@ -109,14 +95,37 @@ class _Wiring:
                 (d + _PIN_TO_PIN, index, first_pin + k, -1) for d, k in self.pins_near[row] if k != index
             ]
         wired = set()
-        for cost, index, node, end in sorted(claims):
-            is_free = index not in wired and end not in self.settled
-            if cost < WIDE_GAP and is_free and self.nets.join(first_pin + index, node):
+        for cost, index, node, end in sorted([claim for claim in claims if claim[0] < WIDE_GAP]):
+            if index not in wired and end not in self.settled and self.nets.join(first_pin + index, node):
                 wired.add(index)
                 if end >= 0:
                     self.settled.add(end)
                 if cost > GAP:
                     self.nets.guesses.append((first_pin + index, node))
+        return [index for index in range(len(self.pins)) if index not in wired]
+
+    def take_ends_on_the_body(self, bare: Sequence[int]) -> None:
+        """A wire that stops on a symbol away from its pins, as on a ring's side, is a bare pin's lead."""
+        free = [end for end in range(len(self.ends)) if end not in self.settled] if bare else []
+        if not free:
+            return
+        reach = max(self.pins[index].radius for index in bare) + 2 * TOUCH
+        near = points_near(
+            [self.ends[end] for end in free], [self.pins[index].center for index in bare], reach
+        )
+        claims = [
+            (abs(self.ends[free[k]] - self.pins[index].place), index, free[k])
+            for index, ends in zip(bare, near, strict=True)
+            for distance, k in ends
+            if distance < self.pins[index].radius + 2 * TOUCH
+        ]
+        wired = set()
+        for _, index, end in sorted(claims):
+            pin = len(self.wires) + index
+            if index not in wired and end not in self.settled and self.nets.join(pin, end // 2):
+                wired.add(index)
+                self.settled.add(end)
+                self.nets.guesses.append((pin, end // 2))
 
     def join_touching_ends(self) -> list[tuple[float, int, int]]:
         """Join what touches clear of any pin, short or not. Return the cost, end and node of the rest."""

@@ -1,7 +1,6 @@
-"""Gather what the network says of pieces into answers about groups: labels, pins and links."""
+"""Gather what the network says of pieces into answers about groups: labels and links."""
 
 from collections.abc import Sequence
-from math import exp
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,29 +35,6 @@ class Labels:
 
     def variant(self, label: str, shares: NDArray[np.float64]) -> str | None:
         return max(self._variants.get(label, [(0, "")]), key=lambda entry: shares[entry[0]])[1] or None
-
-
-def voted_pins(graph: PieceGraph, votes: Votes, groups: list[list[int]]) -> list[tuple[list[complex], float]]:
-    """Return each group's three places, and how sure the order of the first two is."""
-    frames = graph.frames.view(np.complex64)
-    places = (frames[:, :1] + frames[:, 1:2] * votes.pins[:, :6].copy().view(np.complex64)).tolist()
-    weights, orders = graph.weights.tolist(), votes.pins[:, 6].tolist()
-    found = []
-    for members in groups:
-        lead = places[max(members, key=weights.__getitem__)]
-        axis = (lead[1] - lead[0]).conjugate()
-        first = second = odd = 0j
-        order = mass = 0.0
-        for piece in members:
-            (a, b, c), weight, says = places[piece], weights[piece], orders[piece]
-            if ((b - a) * axis).real < 0:
-                a, b, says = b, a, -says
-            first, second, odd = first + weight * a, second + weight * b, odd + weight * c
-            order, mass = order + weight * says, mass + weight
-        if order < 0:
-            first, second = second, first
-        found.append(([first / mass, second / mass, odd / mass], 1 / (1 + exp(-abs(order) / mass))))
-    return found
 
 
 def links(

@@ -1,15 +1,20 @@
 """Groups of pieces that may be symbols, and what the shape scorer sees of them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsketch.kernels import _merging
-from fastsketch.parse.network.model import BACKGROUND, Votes
+from fastsketch.ink.strokes import Stroke
+from fastsketch.ink.trace import Indices
+from fastsketch.kernels import _merging, _pooling
+from fastsketch.parse.network.model import BACKGROUND, LEAST_PIN_ERROR, Votes
 from fastsketch.parse.network.pieces import Floats, PieceGraph
 from fastsketch.symbols.idm import group_features
 
 _THRESHOLDS = np.array([5.0, 4.0, 3.0, 2.0, 1.0, 0.0, -1.0, -2.0, -3.0])
 _LEAST_SYMBOL_SHARE = 0.04
+_TURNING_BACK = np.array([[1.0, 0, 0, 1], [0, 1, -1, 0]])
 
 
 def propose(graph: PieceGraph, votes: Votes) -> list[list[int]]:
@@ -20,12 +25,41 @@ def propose(graph: PieceGraph, votes: Votes) -> list[list[int]]:
     return _merging.distinct_groups(levels, graph.weights * (symbol_share - _LEAST_SYMBOL_SHARE))
 
 
-def describe(graph: PieceGraph, votes: Votes, groups: list[list[int]]) -> tuple[Floats, NDArray[np.float64]]:
-    """Return the shape scorer's input for each group, and its cohesion: 0 if every edge agrees, else less."""
-    points, spans = graph.trace.points, graph.spans
-    around, cohesion = _merging.surroundings(points, spans, graph.neighbours, votes.edges[..., 0], groups)
-    # Each piece gets its own copy of the cut point that it shares with the next.
+class Views(NamedTuple):
+    """Groups as the shape scorer sees them."""
+
+    features: Floats
+    cohesion: NDArray[np.float64]
+    """0 if every edge agrees with the group, else less."""
+    places: NDArray[np.complex128] | None = None
+    """Three for each group, where pins may be."""
+    order: NDArray[np.float64] | None = None
+    """The network's logit that the first two places are in the right order."""
+
+
+def _apart(graph: PieceGraph) -> tuple[Stroke, Indices]:
+    """Return points and offsets in which each piece has its own copy of a cut that two share."""
+    traced, spans = graph.trace, graph.spans
+    if len(spans) == len(traced.offsets) - 1:
+        return traced.points, traced.offsets
     counts = spans[:, 1] - spans[:, 0] + 1
     offsets = np.concatenate([[0], counts.cumsum()])
-    apart = points[np.arange(offsets[-1]) + (spans[:, 0] - offsets[:-1]).repeat(counts)]
-    return np.hstack([group_features(apart, offsets, groups, stretch=0.5), around]), cohesion
+    return traced.points.take(
+        np.arange(offsets[-1]) + (spans[:, 0] - offsets[:-1]).repeat(counts), axis=0
+    ), offsets
+
+
+def describe(graph: PieceGraph, votes: Votes, groups: list[list[int]], along_pins: bool) -> Views:
+    """Draw each group upright, or turned so that its pins lie level: then one example teaches every angle."""
+    points, spans = graph.trace.points, graph.spans
+    places = order = axes = warps = None
+    if along_pins:
+        places, order, axes = _pooling.mean_pins(
+            votes.pins, graph.frames, graph.weights, groups, LEAST_PIN_ERROR
+        )
+        warps = axes @ _TURNING_BACK
+    around, cohesion = _pooling.surroundings(
+        points, spans, graph.neighbours, votes.edges[..., 0], groups, axes
+    )
+    pictures = group_features(*_apart(graph), groups, stretch=0.5, warps=warps)
+    return Views(np.concatenate([pictures, around], axis=1), cohesion, places, order)

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import exp
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
-from fastsketch.ink.strokes import offsets_of
-from fastsketch.kernels import _merging
+from fastsketch.kernels import _merging, _pooling
 from fastsketch.kernels.networks import log_softmax
 from fastsketch.parse.network import candidates
-from fastsketch.parse.network.answers import Labels, links, voted_pins
+from fastsketch.parse.network.answers import Labels, links
 from fastsketch.parse.network.model import BACKGROUND, Model, Votes
 from fastsketch.parse.network.regions import CutRegion
 from fastsketch.parse.selection import select
@@ -20,7 +21,20 @@ from fastsketch.parse.settled import overruled
 from fastsketch.parse.stages import MARK, Decision, Group, Region
 
 _FIRST_SYMBOL = len(BACKGROUND)
+_SHARPNESS = 1.5
+"""A group that won the selection is a symbol more often than its odds say."""
 _SAME_OBJECT = np.array([3.0, 1.5, 0.0])
+
+
+class _Scores(NamedTuple):
+    """A row for each candidate. All but `mass` and `places` are log odds."""
+
+    classes: NDArray[np.float64]
+    odds: NDArray[np.float64]
+    """Of being one whole symbol."""
+    mass: NDArray[np.float64]
+    places: NDArray[np.complex128] | None
+    order: NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -36,7 +50,7 @@ class NetworkLocator:
     bias: float = 1.0
     """Log odds added to every candidate: more finds more symbols, and more false ones."""
     temperature: float = 1.0
-    """Softens the scores that are reported, so that they match how often they are right."""
+    """Softens the scores of rival labels, so that they match how often they are right."""
 
     @cached_property
     def model(self) -> Model:
@@ -57,15 +71,16 @@ class NetworkLocator:
         if barred:
             free = (tuple(piece for piece in members if piece not in barred) for members in proposed)
             proposed = [list(members) for members in dict.fromkeys(free) if members]
-        classes, odds, mass = self.scores(ink, votes, proposed + held)
-        chosen = sorted(
-            select(proposed, ((odds + self.bias) * mass)[: len(proposed)]), key=proposed.__getitem__
-        )
-        rows = [*chosen, *range(len(proposed), len(odds))]
-        members = [proposed[row] for row in chosen] + held
-        sureness = 1 / (1 + np.exp(-(odds[rows] + self.bias) / self.temperature))
-        sureness[len(chosen) :] = 1
-        groups = self._symbols(ink, votes, members, classes[rows], sureness, decided)
+        members: list[list[int]] = []
+        groups: list[Group] = []
+        if proposed or held:
+            scores = self._scores(ink, votes, proposed + held)
+            gains = (scores.odds * scores.mass)[: len(proposed)]
+            chosen = sorted(select(proposed, gains), key=proposed.__getitem__)
+            members = [proposed[row] for row in chosen] + held
+            rows = [*chosen, *range(len(proposed), len(scores.odds))]
+            groups = self._symbols(ink, members, scores, rows, decided)
+        settled = slice(len(groups) - len(held), len(groups))
         for group, own in self._background(ink, votes, members, barred):
             groups.append(group)
             members.append(own)
@@ -75,37 +90,33 @@ class NetworkLocator:
                 for g, ties in zip(groups, links(ink.graph, votes, members), strict=True)
             ]
         # A decision's ink need not end where a piece does.
-        return overruled(groups, groups[len(chosen) : len(rows)])
+        return overruled(groups, groups[settled])
 
-    def scores(
-        self, ink: CutRegion, votes: Votes, groups: list[list[int]]
-    ) -> tuple[NDArray[np.float64], ...]:
-        """Return each group's class probabilities, its log odds of being one whole symbol, and its weight."""
-        if not groups:
-            return np.empty((0, len(self.model.classes) - _FIRST_SYMBOL)), np.empty(0), np.empty(0)
-        features, cohesion = candidates.describe(ink.graph, votes, groups)
-        shape = self.model.shape_scores(features)
-        pieces = np.array([piece for members in groups for piece in members])
-        starts = offsets_of(groups)[:-1]
-        weights = ink.graph.weights[pieces]
-        mass = np.add.reduceat(weights, starts)
-        vote = np.add.reduceat(votes.classes[pieces] * weights[:, None], starts) / mass[:, None]
+    def _scores(self, ink: CutRegion, votes: Votes, groups: list[list[int]]) -> _Scores:
+        views = candidates.describe(ink.graph, votes, groups, self.model.segments)
+        shape_odds, shape_order = self.model.shape_scores(views.features)
+        vote, mass = _pooling.mean_votes(votes.classes, ink.graph.weights, groups)
         vote_odds = vote[:, _FIRST_SYMBOL:] - np.logaddexp.reduce(vote[:, :_FIRST_SYMBOL], axis=1)[:, None]
-        blended = (1 - self.scorer_share) * vote_odds + self.scorer_share * (shape[:, 1:] - shape[:, :1])
-        odds = np.logaddexp.reduce(blended, axis=1) + self.cohesion_weight * cohesion
-        return np.exp(log_softmax(blended / self.temperature)), odds, mass
+        share = self.scorer_share
+        classes = (1 - share) * vote_odds + share * shape_odds
+        odds = np.logaddexp.reduce(classes, axis=1) + self.cohesion_weight * views.cohesion + self.bias
+        order = shape_order if views.order is None else (1 - share) * views.order + share * shape_order
+        return _Scores(classes, odds, mass, views.places, order)
 
     def _symbols(
         self,
         ink: CutRegion,
-        votes: Votes,
         members: list[list[int]],
-        classes: NDArray[np.float64],
-        sureness: NDArray[np.float64],
+        scores: _Scores,
+        rows: list[int],
         decided: list[Decision],
     ) -> list[Group]:
+        classes = np.exp(log_softmax(scores.classes[rows] / self.temperature))
+        sureness = 1 / (1 + np.exp(-_SHARPNESS * scores.odds[rows]))
+        sureness[len(rows) - len(decided) :] = 1
         rankings = self._labels.rankings(classes * sureness[:, None])
-        places = voted_pins(ink.graph, votes, members) if self.pin_slots else []
+        places = [] if scores.places is None else scores.places[rows].tolist()
+        orders = scores.order[rows].tolist()
         decisions = [None] * (len(members) - len(decided)) + list(decided)
         groups = []
         for index, (own, ranking, decision) in enumerate(zip(members, rankings, decisions, strict=True)):
@@ -115,10 +126,10 @@ class NetworkLocator:
             variant = self._labels.variant(ranking[0].label, classes[index])
             group = Group(decision.ink if decision else ink.runs(own), ranking, variant)
             if slots := self.pin_slots.get(group.label):
-                voted, certainty = places[index]
-                group = group._replace(
-                    pins=tuple(ink.graph.trace.to_page(voted[k]) for k in slots), certainty=certainty
-                )
+                (first, second, odd), order = places[index], orders[index]
+                voted = (first, second, odd) if order >= 0 else (second, first, odd)
+                pins = tuple([ink.graph.trace.to_page(voted[k]) for k in slots])
+                group = Group(group.ink, ranking, variant, None, pins, 1 / (1 + exp(-abs(order))))
             if decision:
                 group = group._replace(variant=decision.variant or variant, geometry=decision.geometry)
                 group = group._replace(pins=decision.pins, certainty=1.0) if decision.pins else group

@@ -14,8 +14,9 @@ from fastsketch.parse.stages import LINE, MARK, WRITING
 BACKGROUND = (LINE, WRITING, MARK)
 """The first classes of every model. The rest are `label` or `label/variant`."""
 EDGE_ROLES = ("same", "source", "target", "shares source", "shares target", "labels")
-PIN_OUTPUTS = 7
-"""Three places in the piece's frame, then the logit that the first two are in the right order."""
+PIN_OUTPUTS = 10
+"""Three places in the piece's frame, the logit that the first two are in order, and each one's log error."""
+LEAST_PIN_ERROR = 0.03
 ROUNDS = 5
 _native = load("layers")
 
@@ -55,9 +56,10 @@ class Model:
         roles = dense(edges, layers["heads.1"]).reshape(len(nodes), DEGREE, -1)[..., : len(EDGE_ROLES)]
         return Votes(log_softmax(outputs[:, :count]), outputs[:, count : count + PIN_OUTPUTS], roles)
 
-    def shape_scores(self, features: Floats) -> Floats:
-        """Return log probabilities for groups: "not a symbol", then each class after the background."""
+    def shape_scores(self, features: Floats) -> tuple[Floats, Floats]:
+        """Return each group's log odds for the symbol classes, and the logit that its pins are in order."""
         for name in ("scorer.0", "scorer.1"):
             features = _native.dense(features, self._layers[name], True)
         outputs = _native.dense(features, self._layers["scorer.2"])
-        return log_softmax(outputs[:, : 1 + len(self.classes) - len(BACKGROUND)])
+        past = 1 + len(self.classes) - len(BACKGROUND)
+        return outputs[:, 1:past] - outputs[:, :1], outputs[:, past]

@@ -1,0 +1,1 @@
+"""Train the scorer that says what each end of a connector joins."""
