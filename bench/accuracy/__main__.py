@@ -1,19 +1,24 @@
 """Score a set, charge its errors to stages, and check the scores and doubts against the outcome.
 
 python -m bench.accuracy circuits                                 the shipped model on the test split
-python -m bench.accuracy circuits --folds 'fold{}.npz' --sheet failures.png     cross-validation by writer
+python -m bench.accuracy circuits --folds 'fold{}.npz' --shaken 6 --sheet failures.png    on distorted copies
+python -m bench.accuracy flowcharts --folds 'fold{}.npz' --ends 'ends{}.npz'       cross-validation by writer
 """
 
 import argparse
 import json
 from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import fastsketch
 from bench.accuracy.blame import STAGES, faults
+from bench.accuracy.shaking import shaken
 from fastsketch.domains.domain import resolve
+from fastsketch.parse.connectors import EndScorer
 from training.corpus import FOLDS, Json, fold_of, load, scorer, strokes_of
 
 _DOUBTS = (
@@ -47,6 +52,11 @@ def main() -> None:
     parser.add_argument(
         "--folds", help="models trained with --fold, {} for the number; scores the train split"
     )
+    parser.add_argument("--split", choices=["train", "test"], default="test")
+    parser.add_argument("--ends", help="models made by training.connectors, {} for the fold's number")
+    parser.add_argument(
+        "--shaken", type=int, metavar="N", help="score N distorted copies in place of each sketch"
+    )
     parser.add_argument("--options", type=json.loads, default={}, help="of the network method, as JSON")
     parser.add_argument("--sheet", type=Path, help="draw up to 24 failures in this picture")
     parser.add_argument("--writers", action="store_true", help="also give each writer's figures")
@@ -55,10 +65,19 @@ def main() -> None:
     judge, built_in = scorer(), resolve(scorer().DOMAIN_OF[args.set])
     models = [{"path": Path(args.folds.format(k))} if args.folds else {} for k in range(FOLDS)]
     domains = [built_in.using("network", **model, **args.options) for model in models]
+    if args.ends:
+        scorers = [EndScorer(Path(args.ends.format(k))) for k in range(FOLDS)]
+        domains = [
+            replace(domain, structure=partial(domain.structure, scorer=ends))
+            for domain, ends in zip(domains, scorers, strict=True)
+        ]
+    sketches = [
+        sketch for sketch in load(args.set, "train" if args.folds else args.split) if "symbols" in sketch
+    ]
+    if args.shaken:
+        sketches = [shaken(sketch, seed) for sketch in sketches for seed in range(1, args.shaken + 1)]
     judged, failures, scores, flagged = defaultdict(list), [], [], Counter()
-    for truth in (
-        sketch for sketch in load(args.set, "train" if args.folds else "test") if "symbols" in sketch
-    ):
+    for truth in sketches:
         domain = domains[fold_of(truth) if args.folds else 0]
         found = fastsketch.interpret(strokes_of(truth), domain).to_dict()
         judged[truth["writer"]].append(judge.judge(truth, found))
