@@ -18,9 +18,12 @@ from fastsketch.parse.network.model import BACKGROUND, Model, Votes
 from fastsketch.parse.network.regions import CutRegion
 from fastsketch.parse.selection import select
 from fastsketch.parse.settled import overruled
-from fastsketch.parse.stages import MARK, Decision, Group, Region
+from fastsketch.parse.stages import LINE, MARK, Decision, Group, Region
 
 _FIRST_SYMBOL = len(BACKGROUND)
+_LINE, _MARK = BACKGROUND.index(LINE), BACKGROUND.index(MARK)
+_MARK_ODDS = 12
+"""Wire that is taken for a mark breaks its net, and a mark that is taken for wire seldom matters."""
 _SHARPNESS = 1.5
 """A group that won the selection is a symbol more often than its odds say."""
 _SAME_OBJECT = np.array([3.0, 1.5, 0.0])
@@ -142,6 +145,8 @@ class NetworkLocator:
         """Group what no symbol took into connectors, writing and marks. Wire needs no groups."""
         graph, shares = ink.graph, np.exp(votes.classes)
         kind = shares[:, :_FIRST_SYMBOL].argmax(axis=1)
+        if self.model.segments:
+            kind[(kind == _MARK) & (shares[:, _MARK] < _MARK_ODDS * shares[:, _LINE])] = _LINE
         # Ink that looks like a symbol but made none must not pass for wire: it would short the part.
         unexplained = shares[:, :_FIRST_SYMBOL].sum(axis=1) < 0.1
         unexplained[list(barred)] = False
