@@ -48,7 +48,7 @@ class Group(NamedTuple):
     pins: tuple[Point, ...] = ()
     """Roughly where each pin is."""
     certainty: float = 0.0
-    """From 0 to 1: how sure the order of the pins is, or a connector's direction."""
+    """From 0 to 1: how sure the order of the pins is."""
     links: tuple[tuple[str, int, float], ...] = ()
     """Learnt ties to other groups: role, index of the group, and score."""
 

@@ -30,17 +30,15 @@ def connect_arrows(
 ) -> Findings:
     shapes = shapes_among(region, groups)
     strokes, groups = lines_of(region, groups, shapes)
-    links = link(strokes, groups, scorer)
+    links = link(strokes, len(groups), scorer)
     # A short line that leaves a shape and comes straight back is a slip of the pen, not a loop.
     slips = [
         k
         for k, tie in links.items()
         if tie.source == tie.target is not None and tie.route.length < _LEAST_LOOP
     ]
-    spare = joined([*findings.leftover(groups), *(run for k in slips for run in links.pop(k).group.ink)])
-    ids = {k: shape.id for k, shape in shapes.items()} | {
-        k: ink_id("c", tie.group.ink) for k, tie in links.items()
-    }
+    spare = joined([*findings.leftover(groups), *(run for k in slips for run in links.pop(k).ink)])
+    ids = {k: shape.id for k, shape in shapes.items()} | {k: ink_id("c", tie.ink) for k, tie in links.items()}
     connectors = tuple(_as_connector(ids[k], tie, ids, strokes.traced) for k, tie in links.items())
     doubts = findings.label_doubts(list(shapes.values()), groups)
     for connector in connectors:
@@ -61,5 +59,5 @@ def _as_connector(id: str, tie: Link, ids: Mapping[int, str], traced: Trace) -> 
     heads = 2 if 0 < 0.5 * head_ink < tail_ink else int(head_ink + tail_ink > 0)
     source, target = (None if end is None else ids.get(end) for end in (tie.source, tie.target))
     return Connector(
-        id, tie.group.ink, source, target, tuple(map(traced.to_page, line)), heads, round(tie.score, 3)
+        id, tie.ink, source, target, tuple(map(traced.to_page, line)), heads, round(tie.score, 3)
     )

@@ -1,12 +1,12 @@
 """Give every connector its route and its ends, and mend those that were found in pieces."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsketch.ink.strokes import joined
+from fastsketch.ink.strokes import Run, Runs, joined
 from fastsketch.parse.connectors.ends import (
     FIRST_CONNECTOR,
     HEAD,
@@ -18,7 +18,6 @@ from fastsketch.parse.connectors.ends import (
 )
 from fastsketch.parse.connectors.lines import Lines
 from fastsketch.parse.connectors.routes import Route
-from fastsketch.parse.stages import Group
 
 _FAINT = 0.01
 _ODDS_TO_MEND = 3.0
@@ -29,7 +28,7 @@ Readings = list[tuple[float, int]]
 
 
 class Link(NamedTuple):
-    group: Group
+    ink: Runs
     route: Route
     source: int | None
     target: int | None
@@ -37,41 +36,27 @@ class Link(NamedTuple):
     """The probability that both ends are right."""
 
 
-def link(lines: Lines, groups: Sequence[Group], scorer: EndScorer) -> dict[int, Link]:
-    """Return the connectors, by the index of their group. One that is split off gets a new index."""
+def link(lines: Lines, group_count: int, scorer: EndScorer) -> dict[int, Link]:
+    """Return the connectors, by the index of their group. Those split off count on from `group_count`."""
     if not (routes := lines.routes()):
         return {}
-    if any(route.strays for route in routes.values()):
-        lines, groups = _split(lines, groups, routes)
+    if strays := [route.strays for route in routes.values() if route.strays]:
+        moved = {stroke: owner for owner, own in enumerate(strays, group_count) for stroke in own}
+        lines = lines._replace(owners=[moved.get(k, owner) for k, owner in enumerate(lines.owners)])
         routes = lines.routes()
-    links, ends, odds = _linked(lines, groups, routes, scorer)
+    links, ends, odds = _linked(lines, routes, scorer)
     if hosts := _hosts(links, ends, odds):
         lines = lines._replace(owners=[hosts.get(k, k) for k in lines.owners])
-        links = _linked(lines, _mended(groups, hosts), lines.routes(), scorer)[0]
+        links = _linked(lines, lines.routes(), scorer)[0]
     return links
 
 
 def _linked(
-    lines: Lines, groups: Sequence[Group], routes: Mapping[int, Route], scorer: EndScorer
+    lines: Lines, routes: Mapping[int, Route], scorer: EndScorer
 ) -> tuple[dict[int, Link], Ends, NDArray[np.float64]]:
     ends = describe_ends(lines, routes)
     odds = np.exp(scorer(ends), dtype=float)
-    return _likeliest(routes, groups, ends, odds), ends, odds
-
-
-def _split(lines: Lines, groups: Sequence[Group], routes: Mapping[int, Route]) -> tuple[Lines, list[Group]]:
-    groups, owners = list(groups), list(lines.owners)
-    for index, route in routes.items():
-        if route.strays:
-            own = [k for k, owner in enumerate(owners) if owner == index]
-            for stray in route.strays:
-                owners[stray] = len(groups)
-            groups.append(groups[index])
-            for part in (index, len(groups) - 1):
-                groups[part] = groups[part]._replace(
-                    ink=joined(lines.runs[k] for k in own if owners[k] == part)
-                )
-    return lines._replace(owners=owners), groups
+    return _likeliest(lines, routes, ends, odds), ends, odds
 
 
 def _ways(odds: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -106,16 +91,12 @@ def _hosts(links: Mapping[int, Link], ends: Ends, odds: NDArray[np.float64]) -> 
     return hosts
 
 
-def _mended(groups: Sequence[Group], hosts: Mapping[int, int]) -> list[Group]:
-    groups = list(groups)
-    for part, whole in hosts.items():
-        groups[whole] = groups[whole]._replace(ink=joined(groups[whole].ink + groups[part].ink))
-    return groups
-
-
 def _likeliest(
-    routes: Mapping[int, Route], groups: Sequence[Group], ends: Ends, odds: NDArray[np.float64]
+    lines: Lines, routes: Mapping[int, Route], ends: Ends, odds: NDArray[np.float64]
 ) -> dict[int, Link]:
+    runs: dict[int, list[Run]] = {}
+    for owner, run in zip(lines.owners, lines.runs, strict=True):
+        runs.setdefault(owner, []).append(run)
     ways = _ways(odds)
     starts, rows = ways.argmax(axis=1), np.arange(len(ways))
     directions = (ways[rows, starts] / ways.sum(axis=1)).tolist()
@@ -124,7 +105,13 @@ def _likeliest(
         for end, role in ((starts, TAIL), (1 - starts, HEAD))
     )
     return {
-        k: Link(groups[k], route.backward() if start else route, source, target, direction * leaves * arrives)
+        k: Link(
+            joined(runs[k]),
+            route.backward() if start else route,
+            source,
+            target,
+            direction * leaves * arrives,
+        )
         for (k, route), start, direction, (source, leaves), (target, arrives) in zip(
             routes.items(), starts.tolist(), directions, sources, targets, strict=True
         )

@@ -94,14 +94,7 @@ class _Wiring:
             claims += [
                 (d + _PIN_TO_PIN, index, first_pin + k, -1) for d, k in self.pins_near[row] if k != index
             ]
-        wired = set()
-        for cost, index, node, end in sorted([claim for claim in claims if claim[0] < WIDE_GAP]):
-            if index not in wired and end not in self.settled and self.nets.join(first_pin + index, node):
-                wired.add(index)
-                if end >= 0:
-                    self.settled.add(end)
-                if cost > GAP:
-                    self.nets.guesses.append((first_pin + index, node))
+        wired = self._grant([claim for claim in claims if claim[0] < WIDE_GAP], sure_within=GAP)
         return [index for index in range(len(self.pins)) if index not in wired]
 
     def take_ends_on_the_body(self, bare: Sequence[int]) -> None:
@@ -114,18 +107,28 @@ class _Wiring:
             [self.ends[end] for end in free], [self.pins[index].center for index in bare], reach
         )
         claims = [
-            (abs(self.ends[free[k]] - self.pins[index].place), index, free[k])
+            (abs(self.ends[free[k]] - self.pins[index].place), index, free[k] // 2, free[k])
             for index, ends in zip(bare, near, strict=True)
             for distance, k in ends
             if distance < self.pins[index].radius + 2 * TOUCH
         ]
+        self._grant(claims, sure_within=-1)
+
+    def _grant(self, claims: list[tuple[float, int, int, int]], sure_within: float) -> set[int]:
+        """Give each pin its cheapest free lead, and return the pins that got one.
+
+        A claim is a cost, a pin, a node and the wire's end that it takes, or -1.
+        """
         wired = set()
-        for _, index, end in sorted(claims):
+        for cost, index, node, end in sorted(claims):
             pin = len(self.wires) + index
-            if index not in wired and end not in self.settled and self.nets.join(pin, end // 2):
+            if index not in wired and end not in self.settled and self.nets.join(pin, node):
                 wired.add(index)
-                self.settled.add(end)
-                self.nets.guesses.append((pin, end // 2))
+                if end >= 0:
+                    self.settled.add(end)
+                if cost > sure_within:
+                    self.nets.guesses.append((pin, node))
+        return wired
 
     def join_touching_ends(self) -> list[tuple[float, int, int]]:
         """Join what touches clear of any pin, short or not. Return the cost, end and node of the rest."""
