@@ -1,334 +1,251 @@
-"""Generate whole labelled circuits: parts on a grid, wired up and drawn by a random hand."""
+"""Generate whole labelled circuits: plan a mesh, set parts on it, and have a random hand draw it."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, product
 
 import numpy as np
 
-from fastsketch.parse.stages import LINE, MARK
 from training.diagrams.circuit_notes import annotate
 from training.diagrams.circuit_parts import STYLES, Part
-from training.diagrams.drawing import (
-    Dice,
-    Drawing,
-    Item,
-    Path,
-    arc,
-    arrowhead,
-    disturbed,
-    misshapen,
-    path,
-    some_hand,
-    traced,
-)
+from training.diagrams.circuit_pen import DIRECTIONS, Bit, CircuitPen
+from training.diagrams.drawing import Dice, Drawing, Path, disturbed, path
 from training.diagrams.writing import Block
 
-IN_LINE = {
-    "resistor": 9, "capacitor": 3, "inductor": 1.6, "switch": 1, "ac-source": 1.2, "battery": 3,
-    "diode": 2.5, "voltage-source": 2.2, "current-source": 1.5,
-    "dependent-voltage-source": 0.6, "dependent-current-source": 0.6,
-}  # fmt: skip
 AT_NODES = {"bjt": 3, "fet": 3.5, "op-amp": 2}
-DIRECTIONS = (1, 1j, -1, -1j)
-Bit = tuple[Path, int]
-"""A drawn line and its item. Several bits may end up in one stroke."""
+_GRIDS = {
+    (1, 1): 1, (2, 1): 1, (3, 1): 1, (2, 2): 3, (3, 2): 5, (4, 2): 2, (5, 2): 1,
+    (2, 3): 2, (3, 3): 3, (4, 3): 2, (5, 3): 1,
+}  # fmt: skip
+"""Columns and rows, and how common each is."""
+Port = tuple[complex, complex]
+"""A node of the grid, and a way out of it."""
 
 
-class _Circuit:
-    def __init__(self, dice: Dice, real_parts: Mapping[str, Sequence[Part]]) -> None:
-        self.dice, self.real_parts = dice, real_parts
-        self.hand, self.warp = some_hand(dice, 0.8, 2.2)
-        self.drawing = Drawing()
-        self.wire = self.drawing.item(Item((LINE,), whole=False))
-        self.mark = self.drawing.item(Item((MARK,), whole=False))
-        self.bits: list[Bit] = []
-        self.late: list[Bit] = []
-        self.sizes = {label: dice.factor(0.26) for label in STYLES}
-        self.real_share = dice.choice((0.2, 0.6, 0.9)) * self.warp
-        self.mess = dice.uniform(0.3, 1.5) * max(self.warp, 0.3)
-        self.lifts, self.disorder = (
-            dice.choice((0, 0, 0, 0.02, 0.02, 0.1, 0.35)),
-            dice.choice((0, 0, 0.05, 0.3)),
+def _ports_along(corners: Sequence[complex]) -> set[Port]:
+    ports = set()
+    for start, end in pairwise(corners):
+        length = round(abs(end - start))
+        way = (end - start) / length
+        ports |= {port for k in range(length) for port in ((start + k * way, way), (end - k * way, -way))}
+    return ports
+
+
+def _plan(dice: Dice, columns: int, rows: int) -> set[Port]:
+    """Return the ports that are wired: those of overlapping loops, or of a grid with some sides left out."""
+    ports: set[Port] = set()
+    if rows == 1 or (columns * rows < 10 and dice.chance(0.4)):
+        kept = dice.choice((1, 0.9, 0.75)) if rows > 1 else 1
+        for x, y, way in product(range(columns), range(rows), (1, 1j)):
+            if x + way.real < columns and y + way.imag < rows and dice.chance(kept):
+                ports |= _ports_along((complex(x, y), complex(x, y) + way))
+        return ports
+    for _ in range(dice.randint(2, columns + rows - 1)):
+        (left, right), (top, bottom) = (dice.sample(range(count), 2) for count in (columns, rows))
+        corners = (left, top), (right, top), (right, bottom), (left, bottom), (left, top)
+        loop = _ports_along([complex(*corner) for corner in corners])
+        if loop & ports or not ports:
+            ports = (ports ^ loop or loop) if dice.chance(0.25) else ports | loop
+    return ports
+
+
+class _Mesh:
+    def __init__(self, pen: CircuitPen, spacing: float) -> None:
+        self.pen, self.dice = pen, (dice := pen.dice)
+        columns, self.rows = dice.choices(list(_GRIDS), list(_GRIDS.values()))[0]
+        xs, ys = (
+            np.cumsum([max(spacing * dice.factor(0.3) * (0.75 if count > 3 else 1), 1) for _ in range(count)])
+            for count in (columns, self.rows)
         )
-        self.gap = dice.choice((0.02, 0.04, 0.04, 0.08, 0.13, 0.17))
-        self.fussing = dice.choice((0.005, 0.02, 0.1))
-        """The chance of going over a line again."""
-
-    def lifted(self, line: Path) -> list[Path]:
-        """Split a part's line where this hand lifts the pen. A curve has many points, and no more lifts."""
-        chance = self.lifts * min(1, 8 / len(line))
-        cuts = [0, *(k for k in range(1, len(line) - 1) if self.dice.chance(chance)), len(line) - 1]
-        return [line[a : b + 1][:: -1 if self.dice.chance(0.15) else 1] for a, b in pairwise(cuts)]
-
-    def part(self, label: str, room: float = 9.0) -> Part:
-        """Return a part in this hand, at its size and perhaps mirrored."""
-        dice, real = self.dice, self.real_parts.get(label, ())
-        if dice.chance(self.real_share * len(real) / (len(real) + 12)):
-            part = dice.choice(real)
-        else:
-            part = STYLES[label](dice)
-            pieces = [piece for line in part.lines for piece in self.lifted(line)]
-            if dice.chance(self.disorder):
-                dice.shuffle(pieces)
-            part = part._replace(lines=[traced(self.hand, dice, line) for line in pieces])
-        lines = []
-        for line in part.lines:
-            passes = (
-                [line, *(line[:: (-1) ** k] + dice.scatter(0.025) for k in range(1, dice.randint(2, 4)))]
-                if dice.chance(self.fussing / 2)
-                else [line]
-            )
-            lines += passes if dice.chance(0.5) else [np.concatenate(passes)]
-        lines, pins = misshapen(lines, path(*part.pins), dice, self.mess)
-        scale = min(self.sizes[label] * dice.factor(0.17), room) * np.exp(1j * dice.gauss(0, 0.06))
-        if dice.chance(0.5):
-            lines, pins = [line.conj() for line in lines], pins.conj()
-        return part._replace(lines=[scale * line for line in lines], pins=tuple(scale * pins))
-
-    def place(self, part: Part, at: complex, turn: complex) -> tuple[list[Bit], tuple[complex, ...]]:
-        pins = tuple(at + turn * pin for pin in part.pins)
-        owner = self.drawing.item(Item((part.name,), pins, part.oriented))
-        return [(at + turn * line, owner) for line in part.lines], pins
-
-    def run_wire(self, *points: complex) -> None:
-        if abs(points[-1] - points[0]) > 0.1:
-            line = path(
-                points[0] + self.dice.scatter(self.gap),
-                *points[1:-1],
-                points[-1] + self.dice.scatter(self.gap),
-            )
-            if self.dice.chance(self.fussing):
-                back = (line[-2] - line[-1]) / (abs(line[-2] - line[-1]) or 1) * self.dice.uniform(0.15, 0.6)
-                again = [
-                    line[-1] + back * (k % 2 == 0) + self.dice.scatter(0.04)
-                    for k in range(self.dice.randint(1, 4))
-                ]
-                line = path(*line, *again)
-            self.bits.append((traced(self.hand, self.dice, line, 1.5), self.wire))
-
-    def branch(self, start: complex, end: complex, parts: int) -> None:
-        """Draw from `start` to `end`, with parts in series on the way."""
-        dice, at, length = self.dice, start, abs(end - start)
-        for index in range(parts if length > 1.1 * parts else 0):
-            part = self.part(dice.choices(list(IN_LINE), list(IN_LINE.values()))[0], 0.72 * length / parts)
-            sign, slack = dice.sign(), max(1 - 1.3 * parts / length, 0) * 0.3
-            center = start + (end - start) * (index + 0.5 + dice.uniform(-slack, slack)) / parts
-            bits, pins = self.place(part, center, sign * (end - start) / length)
-            if dice.chance(0.15 if part.name == "diode" else 0.035):
-                (self.late if dice.chance(0.5) else self.bits).extend(bits)
-                continue
-            entry, way_out = pins[::sign]
-            if abs(bits[0][0][0] - entry) > abs(bits[-1][0][-1] - entry) and dice.chance(0.85):
-                bits = [(line[::-1], owner) for line, owner in bits[::-1]]
-            self.run_wire(at, entry)
-            self.bits += bits
-            at = way_out
-        if abs(end - at) > 1 and dice.chance(0.05):
-            at = self.terminal(at, at + (end - at) * dice.uniform(0.25, 0.75))
-        elif abs(end - at) > 1 and dice.chance(0.03):
-            self.dot(at + (end - at) * dice.uniform(0.25, 0.75))
-        self.run_wire(at, end)
-
-    def terminal(self, start: complex, center: complex) -> complex:
-        """Draw a wire up to a small ring, and return where a wire would go on from it."""
-        reach = (center - start) / abs(center - start) * self.dice.uniform(0.06, 0.2)
-        self.run_wire(start, center - reach)
-        ring = arc(center, abs(reach), self.dice.uniform(0, 7), self.dice.sign() * self.dice.uniform(1, 1.4))
-        ring = ring + self.dice.scatter(0.15) * (ring - center).conj()
-        self.bits.append((traced(self.hand, self.dice, ring + self.dice.scatter(0.03)), self.mark))
-        return center + reach * self.dice.choice((1, 1, 0, -1))
-
-    def stub(self, start: complex, direction: complex) -> None:
-        """Draw a dead end: a ground, a terminal, a supply or nothing."""
-        dice, parts = self.dice, self.dice.chance(0.3)
-        end = start + direction * (dice.uniform(1.8, 3) if parts else dice.uniform(0.35, 1.5))
-        self.branch(start, end, parts)
-        if dice.chance(0.85 if direction == 1j else 0.2):
-            if direction.real and dice.chance(0.6):
-                self.run_wire(end, end := end + 1j * dice.uniform(0.4, 1))
-                direction = 1j
-            part = self.part("ground")
-            self.bits += self.place(part, end - direction * part.pins[0], direction)[0]
-            return
-        if dice.chance(0.15):
-            self.dot(end)
-            return
-        radius = dice.uniform(0.06, 0.26)
-        ring = [arc(end + radius * direction, radius, dice.uniform(0, 7), dice.sign() * dice.uniform(1, 1.3))]
-        rail = [end + direction * path(-0.3j, 0.3j, -0.25j + 0.03)[: dice.choice((2, 2, 3))]]
-        lines = dice.choices(
-            [ring, arrowhead(dice, end, direction, dice.uniform(0.2, 0.5)), rail, []], [5, 2, 1, 3]
-        )[0]
-        self.bits += [(traced(self.hand, dice, line), self.mark) for line in lines]
-
-    def dot(self, at: complex) -> None:
-        turns = self.dice.uniform(1, 3.5)
-        spiral = arc(0, self.dice.uniform(0.02, 0.15), self.dice.uniform(0, 7), turns)
-        spiral *= np.linspace(1, self.dice.uniform(0.2, 1), len(spiral))
-        if self.dice.chance(0.3):
-            passes = np.linspace(-1, 1, self.dice.randint(4, 14))
-            shading = passes * self.dice.uniform(0.02, 0.1) + 1j * (-1) ** np.arange(
-                len(passes)
-            ) * self.dice.uniform(0.05, 0.16)
-            spiral = traced(self.hand, self.dice, shading * self.dice.choice(DIRECTIONS))
-        (self.late if self.dice.chance(0.5) else self.bits).append(
-            (at + spiral + self.dice.scatter(0.03), self.wire)
-        )
-
-    def crossing(self, start: complex, over: complex) -> None:
-        """Draw a wire that passes over another, with or without a hop."""
-        heading, radius = (over - start) / abs(over - start), self.dice.uniform(0.12, 0.25)
-        hop = over + heading * arc(0, radius, np.pi, self.dice.sign() / 2) if self.dice.chance(0.6) else []
-        self.run_wire(start, *hop, end := over + heading * self.dice.uniform(0.5, 1.2))
-        self.stub(end, heading)
-
-    def lay_out(self, spacing: float) -> None:
-        dice = self.dice
-        columns, rows = dice.choice(
-            ((1, 1), (2, 1), (2, 2), (2, 2), (3, 2), (3, 2), (3, 2), (4, 2), (2, 3), (3, 3))
-        )
-        xs, ys = (np.cumsum([spacing * dice.factor(0.25) for _ in range(count)]) for count in (columns, rows))
-        askew = dice.choice((0.08, 0.08, 0.08, 0.08, 0.13 * spacing))
-        nodes = {
-            complex(c, r): complex(xs[c], ys[r]) + dice.scatter(askew)
-            for c, r in product(range(columns), range(rows))
+        if columns > 2 and dice.chance(0.15):
+            xs = np.cumsum([dice.uniform(0.95, 1.5) for _ in range(columns)])
+        self.spacing, self.wired = spacing, _plan(dice, columns, self.rows)
+        askew, used = dice.choice((0.03, 0.08, 0.08, 0.08, 0.1 * spacing)), {node for node, _ in self.wired}
+        self.nodes = {
+            complex(x, y): complex(xs[x], ys[y]) + dice.scatter(askew)
+            for x, y in product(range(columns), range(self.rows))
+            if complex(x, y) in (used or {0})
         }
-        ports = {(node, d): at for node, at in nodes.items() for d in DIRECTIONS}
-        waiting: dict[complex, tuple[list[Bit], list[Path]]] = {}
-        needed, three_pin_share = set(), dice.choice((0, 0.1, 0.3))
-        for node, at in nodes.items():
-            if dice.chance(three_pin_share):
-                turn = dice.choices(DIRECTIONS, [6, 1, 2, 1])[0]
-                label = dice.choices(list(AT_NODES), list(AT_NODES.values()))[0]
-                part, turn = self.part(label), -turn if label == "op-amp" else turn
-                lead = dice.uniform(0.3, 0.7) * (label == "op-amp" or dice.chance(0.2))
-                anchor = complex((part.pins[0] + part.pins[1]).real / 2 + lead, part.pins[2].imag)
-                bits, pins = self.place(part, at - turn * anchor, turn)
-                upper, lower = sorted(pins[:2], key=lambda pin: (pin / turn).imag)
-                ways = {-1j * turn: upper + lead * turn, 1j * turn: lower + lead * turn, -turn: pins[2]}
-                del ports[node, turn]
-                ports.update({(node, d): port for d, port in ways.items()})
-                needed.update((node, d) for d in ways)
-                waiting[node] = bits, [path(pin, pin + lead * turn) for pin in (upper, lower)]
-        busy, dots, stubs = (
-            dice.uniform(0.35, 0.8),
-            dice.choice((0, 0, 0.3, 0.9)),
-            dice.choice((0.04, 0.1, 0.2)),
-        )
-        stack = [dice.choice(list(nodes))]
-        while ports:
-            node = stack[-1] if stack else next(iter(ports))[0]
-            if node in waiting:
-                bits, leads = waiting.pop(node)
-                self.bits += bits
-                for lead_line in leads:
-                    self.run_wire(*lead_line)
-            open_ways = [d for d in DIRECTIONS if (node, d) in ports]
-            if not open_ways:
-                if dice.chance(dots * 0.6) and not any((node, d) in needed for d in DIRECTIONS):
-                    self.dot(nodes[node])
-                stack.pop()
+        self.ports = {(node, way): at for node, at in self.nodes.items() for way in DIRECTIONS}
+        """Where each port that is yet to be drawn lies."""
+        self.waiting: dict[complex, tuple[list[Bit], list[Path]]] = {}
+        """The three-pin part at a node, and its leads."""
+        self.needed: set[Port] = set()
+        self.crossings = {node for node in self.nodes if self._degree(node) == 4 and dice.chance(0.7)}
+        self.dotted = {node for node in self.crossings if dice.chance(0.4)}
+        self.busy, self.stubs = dice.uniform(0.4, 0.9), dice.choice((0.02, 0.06, 0.15))
+        share = dice.choice((0, 0.2, 0.5)) if len(self.nodes) > 3 else 0.5
+        for node, at in self.nodes.items():
+            if dice.chance(share) and pen.is_free(at, 2.3):
+                self._set_part_at(node)
+
+    def _set_part_at(self, node: complex) -> None:
+        dice, at = self.dice, self.nodes[node]
+        label = dice.choices(list(AT_NODES), list(AT_NODES.values()))[0]
+        likings = [(6, 1, 2, 1)[k - 2 * (label == "op-amp")] for k in range(4)]
+        free = [like * ((node, way) not in self.wired) for like, way in zip(likings, DIRECTIONS, strict=True)]
+        if not any(free) or not dice.chance(sum(free) / 7):
+            return
+        turn = dice.choices(DIRECTIONS, free)[0]
+        part = self.pen.part(label, self.spacing * (0.3 if label == "op-amp" else 0.6))
+        lead = dice.uniform(0.3, 0.7) * (label == "op-amp" or dice.chance(0.25))
+        anchor = complex((part.pins[0] + part.pins[1]).real / 2 + lead, part.pins[2].imag)
+        bits, pins = self.pen.place(part, at - turn * anchor, turn)
+        upper, lower = sorted(pins[:2], key=lambda pin: (pin / turn).imag)
+        ways = {-1j * turn: upper + lead * turn, 1j * turn: lower + lead * turn, -turn: pins[2]}
+        del self.ports[node, turn]
+        self.ports.update({(node, way): port for way, port in ways.items()})
+        self.needed.update((node, way) for way in ways)
+        self.waiting[node] = bits, [path(pin, pin + lead * turn) for pin in (upper, lower)]
+
+    def draw(self) -> None:
+        """Wander over the mesh, going back to the last junction when a way ends."""
+        dice, pen = self.dice, self.pen
+        junctions = [node for node in self.nodes if node not in self.crossings]
+        dots, stack, heading = dice.choice((0, 0, 0.3, 0.9)), [dice.choice(junctions)], 0j
+        while self.ports:
+            stack = stack or [next(node for node, _ in self.ports if node not in self.crossings)]
+            node = stack[-1]
+            bits, leads = self.waiting.pop(node, ([], []))
+            pen.bits += bits
+            for lead in leads:
+                pen.run_wire(*lead)
+            if ways := [way for way in DIRECTIONS if (node, way) in self.ports]:
+                likings = [(1 + (way == heading)) * (1 + 3 * ((node, way) in self.wired)) for way in ways]
+                heading = dice.choices(ways, likings)[0]
+                stack += self._leave(node, heading)
                 continue
-            way = dice.choice(open_ways)
-            start, end = ports.pop((node, way)), ports.pop((node + way, -way), None)
-            is_needed = (node, way) in needed or (node + way, -way) in needed
-            if end is not None and (is_needed or dice.chance(0.92)):
-                parts = dice.chance(
-                    busy * (0.3 if way.real and node.imag == rows - 1 > 0 else 1)
-                ) * dice.choice((1, 1, 1, 1, 2))
-                self.branch(start, end, parts)
-                stack.append(node + way)
-                if not parts and dice.chance(0.25):
-                    middle, side = (
-                        start + (end - start) * dice.uniform(0.3, 0.7),
-                        1j if way.real else way * 1j * dice.sign(),
-                    )
-                    if dice.chance(0.3):
-                        self.crossing(middle - side * dice.uniform(0.6, 1.5), middle)
-                    elif node + side not in nodes:
-                        self.stub(middle, side)
-            elif is_needed or (node + way not in nodes and dice.chance(stubs * (3 if way == 1j else 1))):
-                self.stub(start, way)
-        if columns > 1 and rows > 1 and not needed and dice.chance(0.08):
-            self.branch(nodes[0], nodes[1 + 1j], 1)
+            is_part = any((node, way) in self.needed for way in DIRECTIONS)
+            if not is_part and dice.chance(dots * (0.2, 0.2, 0.2, 0.8, 1)[self._degree(node)]):
+                pen.dot(self.nodes[node])
+            stack.pop()
+        for node in self.dotted:
+            pen.dot(self.nodes[node])
 
-    def bridge(self) -> None:
-        """Draw four parts on the sides of a diamond, with leads from its corners."""
-        dice = self.dice
-        ways, reach = DIRECTIONS[:: dice.sign()], complex(dice.uniform(1.2, 2.6), dice.uniform(1.2, 2.6))
-        corners = [complex(way.real * reach.real, way.imag * reach.imag) + dice.scatter(0.12) for way in ways]
-        for start, end in pairwise([*corners, corners[0]]):
-            self.branch(*(start, end)[:: dice.choice((1, 1, -1))], 1)
-        if dice.chance(0.4):
-            self.branch(corners[0], corners[2], 1)
-        for corner, way in zip(corners, ways, strict=True):
-            self.stub(corner, way)
+    def _degree(self, node: complex) -> int:
+        return sum((node, way) in self.wired for way in DIRECTIONS)
 
-    def lone_part(self) -> None:
-        dice = self.dice
-        turn = dice.choice(DIRECTIONS)
-        bits, pins = self.place(self.part(dice.choice(list(STYLES))), 0, turn)
-        self.bits += bits
-        ways = (-1j, 1j, -1) if len(pins) == 3 else (-1,) if pins[0] == pins[1] else (-1, 1)
-        if len(pins) == 3 and ((pins[0] - pins[1]) / turn).imag > 0:
-            ways = (1j, -1j, -1)
-        if dice.chance(0.6):
-            for pin, way in zip(pins, ways, strict=False):
-                self.run_wire(pin, pin + turn * way * dice.uniform(0.4, 2))
-            self.bits.insert(0, self.bits.pop(len(bits)))
+    def _is_passed(self, node: complex, way: complex) -> bool:
+        """Say whether a wire goes straight on, past a node that is no junction."""
+        is_plain = self._degree(node) == 2 and (node, way) in self.wired and (node, way) not in self.needed
+        is_unvisited = all((node, other) in self.ports for other in DIRECTIONS)
+        return node in self.crossings or (is_plain and is_unvisited and self.dice.chance(0.7))
 
-    def strokes(self) -> Drawing:
-        """Order the bits, and join those that a pen would draw without lifting."""
-        dice, drawing, bits = self.dice, self.drawing, self.bits + self.late
-        if dice.chance(0.1):
-            wires_first = dice.chance(0.3)
-            bits.sort(key=lambda bit: (bit[1] == self.wire) != wires_first)
-        through_corners, into_parts, hasty = (
-            dice.random() ** 0.6,
-            dice.choice((0, 0.4, 0.8, 0.97)),
-            dice.choice((0, 0, 0.15)),
-        )
-        previous = -1
-        for line, owner in bits:
-            gap = abs(line[0] - drawing.strokes[-1][-1]) if drawing.strokes else 9
-            keep_down = (
-                through_corners
-                if owner == previous == self.wire
-                else into_parts
-                if owner != previous
-                else 0.15
-            )
-            if gap < 0.27 and dice.chance(keep_down):
-                drawing.extend_last(
-                    line + (drawing.strokes[-1][-1] - line[0]) * np.linspace(1, 0, len(line)), owner
-                )
-            elif gap < 0.7 and dice.chance(hasty):
-                drawing.extend_last(line, owner)
+    def _leave(self, node: complex, way: complex) -> list[complex]:
+        """Draw what leaves by a port, and return the node that it reaches, if any."""
+        dice, pen, start, past = self.dice, self.pen, self.ports.pop((node, way)), node + way
+        if (node, way) not in self.wired:
+            chance = self.stubs * (4 if way == 1j else 1) + 0.4 * (self._degree(node) < 2)
+            if (node, way) in self.needed or (past not in self.nodes and dice.chance(chance)):
+                pen.stub(start, way, abs(self.nodes.get(past, 99) - start))
+            return []
+        crosses, hops = False, []
+        while self._is_passed(past, way):
+            crosses |= past in self.crossings
+            if past in self.dotted:
+                pen.join(start, self.nodes[past])
+            elif past in self.crossings and way.imag:
+                hops += list(pen.hop(self.nodes[past], way))
+            for other in (way, -way) if past in self.crossings else DIRECTIONS:
+                del self.ports[past, other]
+            past += way
+        end = self.ports.pop((past, -way))
+        is_rail = way.real and node.imag == self.rows - 1 > 0
+        parts = dice.chance(self.busy * (0.3 if is_rail else 1)) * dice.choice((1, 1, 1, 2))
+        if crosses:
+            pen.run_wire(start, *hops, end)
+            return [past]
+        pen.branch(start, end, parts)
+        if not parts and abs(end - start) > 1.5 and dice.chance(0.25):
+            middle = start + (end - start) * dice.uniform(0.3, 0.7)
+            side = 1j if way.real else way * 1j * dice.sign()
+            if node + side in self.nodes:
+                return [past]
+            if dice.chance(0.4):
+                pen.crossing(middle - side * dice.uniform(0.6, 1.1), middle)
             else:
-                drawing.add([line], owner)
-            if owner == self.wire and dice.chance(0.025):
-                drawing.add([line[dice.randrange(len(line) - 1) :] + dice.scatter(0.04)], owner)
-            previous = owner
-        return drawing
+                pen.join(start, middle)
+                pen.stub(middle, side)
+        elif parts and abs(end - start) > 2.5 and node + 1j * way not in self.nodes and dice.chance(0.06):
+            aside = 1j * way * dice.uniform(1.1, 1.8)
+            pen.run_wire(start, start + aside)
+            pen.branch(start + aside, end + aside, 1)
+            pen.run_wire(end + aside, end)
+        return [past]
 
 
-def generate(dice: Dice, real_parts: Mapping[str, Sequence[Part]], labels: Sequence[Block]) -> Drawing:
+def _bridge(pen: CircuitPen) -> None:
+    """Draw four parts on the sides of a diamond, with leads from its corners."""
+    dice = pen.dice
+    ways, reach = DIRECTIONS[:: dice.sign()], complex(dice.uniform(1.2, 2.6), dice.uniform(1.2, 2.6))
+    corners = [complex(way.real * reach.real, way.imag * reach.imag) + dice.scatter(0.12) for way in ways]
+    for start, end in pairwise([*corners, corners[0]]):
+        pen.branch(*(start, end)[:: dice.choice((1, 1, -1))], 1)
+    if dice.chance(0.4):
+        pen.branch(corners[0], corners[2], 1)
+    for corner, way in zip(corners, ways, strict=True):
+        pen.stub(corner, way)
+
+
+def _amplifier(pen: CircuitPen) -> None:
+    """Draw an op-amp whose inputs run side by side, with one or two branches of feedback over it."""
+    dice = pen.dice
+    bits, pins = pen.place(pen.part("op-amp"), 0, -1)
+    (near, far), up = sorted(pins[:2], key=lambda pin: pin.imag), -1j
+    if dice.chance(0.2):
+        near, far, up = far, near, 1j
+    pen.bits += bits
+    left, right = near - dice.uniform(0.25, 1.1), pins[2] + dice.uniform(0.2, 1.2)
+    pen.run_wire(near, left)
+    pen.branch(left, inlet := left - dice.uniform(1.6, 3), 1)
+    pen.stub(inlet, dice.choice((1j, -1)))
+    pen.run_wire(far, bend := far - dice.uniform(0.25, 1.2))
+    pen.stub(bend, dice.choice((-up, -up, -1)))
+    pen.run_wire(pins[2], right)
+    pen.stub(right, 1)
+    for _ in range(dice.choice((1, 1, 2))):
+        corner = left + up * dice.uniform(1.1, 1.8)
+        across = complex(right.real, corner.imag)
+        pen.run_wire(left, corner)
+        pen.branch(corner, across, dice.chance(0.9))
+        pen.run_wire(across, right)
+        left, right = corner, across
+
+
+def _lone_part(pen: CircuitPen) -> None:
+    dice = pen.dice
+    turn = dice.choice(DIRECTIONS)
+    bits, pins = pen.place(pen.part(dice.choice(list(STYLES))), 0, turn)
+    pen.bits += bits
+    ways = (-1j, 1j, -1) if len(pins) == 3 else (-1,) if pins[0] == pins[1] else (-1, 1)
+    if len(pins) == 3 and ((pins[0] - pins[1]) / turn).imag > 0:
+        ways = (1j, -1j, -1)
+    if dice.chance(0.6):
+        for pin, way in zip(pins, ways, strict=False):
+            pen.run_wire(pin, pin + turn * way * dice.uniform(0.4, 2))
+        pen.bits.insert(0, pen.bits.pop(len(bits)))
+
+
+def generate(
+    dice: Dice, real_parts: Mapping[str, Sequence[Part]], labels: Sequence[Block], unfinished: float = 0.17
+) -> Drawing:
     """Return one circuit, with some of its parts transplanted from `real_parts` and writing from `labels`."""
-    circuit, notes = _Circuit(dice, real_parts), bool(labels) and dice.chance(0.38)
-    if dice.chance(0.04):
-        circuit.bridge()
-    elif dice.chance(0.94):
-        circuit.lay_out(
-            dice.uniform(2.3, 4.5) if notes else dice.uniform(1.6, 4.8) * dice.choice((1, 1, 1, 1.7))
-        )
-    if not circuit.bits:
-        circuit.lone_part()
-    drawing = circuit.strokes()
+    pen, notes = CircuitPen(dice, real_parts), bool(labels) and dice.chance(0.33)
+    if dice.chance(0.05):
+        _bridge(pen)
+    elif dice.chance(0.04):
+        _amplifier(pen)
+    elif dice.chance(0.93):
+        _Mesh(
+            pen, dice.uniform(2.5, 4.8) if notes else dice.uniform(2, 4.8) * dice.choice((1, 1, 1, 1.5))
+        ).draw()
+    if not pen.bits:
+        _lone_part(pen)
+    drawing = pen.strokes()
     if notes:
-        annotate(drawing, dice, circuit.hand, labels, circuit.wire, circuit.mark)
+        annotate(drawing, dice, pen.hand, labels, pen.mark)
     elif dice.chance(0.1):
         drawing.add(
-            [dice.choice(drawing.strokes)[:1] + dice.scatter(0.7) + path(0, dice.scatter(0.03))], circuit.mark
+            [dice.choice(drawing.strokes)[:1] + dice.scatter(0.7) + path(0, dice.scatter(0.03))], pen.mark
         )
-    turn = np.exp(1j * dice.uniform(0, 7)) if not notes and dice.chance(0.15) else 1
-    return disturbed(drawing, dice, turn, warp=circuit.warp)
+    turn = np.exp(1j * dice.uniform(0, 7)) if not notes and dice.chance(0.1) else 1
+    return disturbed(drawing, dice, turn, warp=pen.warp, unfinished=unfinished)

@@ -75,7 +75,7 @@ def resistor(dice: Dice) -> Part:
         half = 1j * dice.choice((dice.uniform(0.14, 0.36),) * 3 + (dice.uniform(0.3, 0.8),))
         lines = _outline(dice, -0.55 - half, 0.55 - half, 0.55 + half, -0.55 + half)
         return Part("resistor/box", lines, (-0.55, 0.55), False)
-    if dice.chance(0.25):
+    if dice.chance(0.27):
         return _cursive_resistor(dice)
     peaks, height, lean = (
         dice.choice((3, 4, 4, 5, 5, 6, 6, 6, 7, 8, 9, 11)),
@@ -123,7 +123,8 @@ def inductor(dice: Dice) -> Part:
 def capacitor(dice: Dice) -> Part:
     gap, height = 0.13 * dice.factor(0.4), dice.uniform(0.55, 1.1)
     bow = dice.uniform(0.05, 0.2) * dice.chance(0.25)
-    plates, heavy = [_bar(-gap, height), _bar(gap, height * dice.factor(0.11), bow)], dice.chance(0.06)
+    plates = [_bar(-gap, height, -bow * dice.chance(0.2)), _bar(gap, height * dice.factor(0.11), bow)]
+    plates, heavy = [plate + 1j * dice.gauss(0, 0.06) for plate in plates], dice.chance(0.06)
     plates = [_thick(dice, plate) if heavy and dice.chance(0.8) else plate for plate in plates]
     return Part("capacitor", plates, (-gap, gap), False)
 

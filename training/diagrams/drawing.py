@@ -25,6 +25,8 @@ class Item:
     source: int = -1
     target: int = -1
     owner: int = -1
+    nets: tuple[str, ...] = ()
+    """In a generated circuit: one for each pin of a part, and one for a wire."""
 
 
 @dataclass
@@ -157,11 +159,16 @@ def _dragged(stroke: Path, toward: complex, most: float, dice: Dice) -> Path:
 
 
 def disturbed(
-    drawing: Drawing, dice: Dice, turn: complex = 1, mirror: bool = False, warp: float = 1.0
+    drawing: Drawing,
+    dice: Dice,
+    turn: complex = 1,
+    mirror: bool = False,
+    warp: float = 1.0,
+    unfinished: float = 0.17,
 ) -> Drawing:
     """Return the drawing as another person might make it, on another device, and perhaps unfinished."""
     order = list(range(len(drawing.strokes)))
-    if dice.chance(0.17):
+    if dice.chance(unfinished):
         order = order[: dice.randint(1, len(order))]
     if dice.chance(0.04):
         dice.shuffle(order)

@@ -95,7 +95,10 @@ def circuit_label(dice: Dice) -> Block:
         return [*label, rule + 1j * (size.imag / 2 + 0.15)]
     if style < 0.11 and size.real < 2:
         return [*label, path(*rule, rule[-1] - 0.3 - 0.2j) - 1j * (size.imag / 2 + 0.25)]
-    if style < 0.16 and size.real < 1:
+    if style < 0.13:
+        corners = (size + 0.6 + 0.6j) / 2
+        return [*label, path(-corners, corners.conjugate(), corners, -corners.conjugate(), -corners)]
+    if style < 0.18 and size.real < 1:
         return [*label, arc(0, 0.85, dice.uniform(0, 7), 1.05 * dice.sign())]
     return label
 
@@ -117,6 +120,7 @@ def shape_label(dice: Dice) -> Block:
     return block(dice, [line() for _ in range(dice.choice((1, 1, 1, 2, 2, 3)))])
 
 
+@cache
 def doodles() -> list[Block]:
     inks = ([as_path(s) for s in strokes_of(doodle)] for doodle in load("quickdraw-doodles", "train"))
     return [fitted(ink) for ink in inks if 2 < len(ink) < 16]
