@@ -32,12 +32,14 @@ def pages(domain: str) -> dict[str, list[Stroke]]:
 
 
 def cost(ink: list[Stroke], domain: str) -> str:
-    fastsketch.interpret(ink[:40], domain)
+    """Each run gets its own copy of the ink, moved, so that nothing is remembered from the last."""
+    fastsketch.interpret([stroke + 1 for stroke in ink[:40]], domain)
     start = time.process_time()
     fastsketch.interpret(ink, domain)
     seconds = time.process_time() - start
+    moved = [stroke + 2 for stroke in ink]
     tracemalloc.start()
-    fastsketch.interpret(ink, domain)
+    fastsketch.interpret(moved, domain)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return f"{1e3 * seconds:,.0f} ms, {peak / 1e6:.0f} MB"

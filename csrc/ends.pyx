@@ -28,10 +28,6 @@ cdef struct End:
     point tangent[SLOTS]
 
 
-cdef inline float squash(double value, double scale) noexcept nogil:
-    return 2 * value / (fabs(value) + scale)
-
-
 cdef point behind(const point* line, Py_ssize_t count, Py_ssize_t step, double distance) noexcept nogil:
     """Return the place that lies `distance` along a route, or its far end."""
     cdef double leg

@@ -33,23 +33,3 @@ def lines_by_place(
                 near[table[nearest[row, k], 0]] = size(feet[row, k] - place), feet[row, k]
         found.append(near)
     return found
-
-
-def points_by_place(const point[::1] points, const Py_ssize_t[::1] by_x, places, double reach, Py_ssize_t most):
-    cdef Py_ssize_t low, high, middle, count = points.shape[0]
-    cdef point place
-    cdef list found = [], near
-    for place in places:
-        low, high, near = 0, count, []
-        while low < high:
-            middle = (low + high) // 2
-            if points[by_x[middle]].real < place.real - reach:
-                low = middle + 1
-            else:
-                high = middle
-        while low < count and points[by_x[low]].real < place.real + reach and len(near) < most:
-            if size(points[by_x[low]] - place) < reach:
-                near.append((size(points[by_x[low]] - place), by_x[low]))
-            low += 1
-        found.append(near)
-    return found

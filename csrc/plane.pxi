@@ -1,6 +1,6 @@
 # Points and directions of the plane as complex numbers.
 
-from libc.math cimport sqrt
+from libc.math cimport fabs, sqrt
 
 ctypedef double complex point
 
@@ -15,3 +15,7 @@ cdef inline point direction(point z) noexcept nogil:
 
 cdef inline point seen_from(point heading, point z) noexcept nogil:
     return z * heading.conjugate()
+
+
+cdef inline float squash(double value, double scale) noexcept nogil:
+    return 2 * value / (fabs(value) + scale)

@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memset
 
 cdef enum:
     SAMPLES = 16
-    LEAF = 4
+    LEAF = 8
     KNOWN = 32
     MOST_FOUND = 24
     MOST_MEASURED = 160  # for one search: ink piled on one spot still takes linear time

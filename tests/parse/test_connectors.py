@@ -157,3 +157,20 @@ def test_any_lines_give_finite_routes_and_scores(connectors):
     for connector in grouped(*connectors):
         assert np.isfinite(connector.route).all()
         assert 0 <= connector.score <= 1
+
+
+def test_a_label_outside_a_shape_goes_to_the_connector_that_it_may_equally_belong_to():
+    box, line, word = (
+        [(0, 0), (100, 0), (100, 60), (0, 60), (0, 0)],
+        [(102, 30), (200, 30)],
+        [(110, 10), (125, 20)],
+    )
+    groups = [
+        Group(((0, 0, 5),), (Match("box", 1),)),
+        Group(((1, 0, 2),), (Match(LINE, 1),)),
+        Group(((2, 0, 2),), (Match(WRITING, 1),), links=(("labels", 0, 0.6), ("labels", 1, 0.5))),
+    ]
+    findings = connect_arrows(
+        Region(dict(enumerate(np.array(s, float) for s in (box, line, word)))), groups, {}
+    )
+    assert [block.owner for block in findings.text] == [findings.connectors[0].id]

@@ -2,9 +2,14 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fastsketch.diagram import Match, SymbolKind
 from fastsketch.parse.nets import connect_nets
+from fastsketch.parse.nets.joining import join
+from fastsketch.parse.nets.junctions import junction_graph
+from fastsketch.parse.nets.wiring import lay_out
 from fastsketch.parse.stages import MARK, Group, Region
 
 KINDS = {"part": SymbolKind("part", ("a", "b"))}
@@ -13,13 +18,21 @@ ABOVE, BELOW = [(0, -140), (0, -100)], [(0, 100), (0, 140)]
 ACROSS, DOWN = [(-100, 0), (100, 0)], [(0, -100), (0, 100)]
 
 
-def nets(parts, *wires, marks=(), with_pins=True):
+def page(parts, *wires, marks=(), with_pins=True):
     strokes = [np.linspace(*part, 9) for part in parts] + [np.array(line, float) for line in (*marks, *wires)]
     groups = [
         Group(((k, 0, 9),), (Match("part", 1),), pins=tuple(part) * with_pins) for k, part in enumerate(parts)
     ]
     groups += [Group(((len(parts) + k, 0, len(mark)),), (Match(MARK, 1),)) for k, mark in enumerate(marks)]
-    return [symbol.nets for symbol in connect_nets(Region(dict(enumerate(strokes))), groups, KINDS).symbols]
+    return Region(dict(enumerate(strokes))), groups, KINDS
+
+
+def nets(*ink, **options):
+    return [symbol.nets for symbol in connect_nets(*page(*ink, **options)).symbols]
+
+
+def ring_at(x, y):
+    return [(x + 5 * np.cos(t), y + 5 * np.sin(t)) for t in np.linspace(0, 2 * np.pi, 16)]
 
 
 @pytest.mark.parametrize("with_pins", [True, False])
@@ -89,3 +102,61 @@ def test_a_real_short_is_kept():
 def test_a_short_lead_reaches_across_a_gap_although_its_own_pin_is_nearer():
     left, _, above = nets([LEFT, RIGHT, [(0, -68), (0, -28)]], ACROSS, [(0, -28), (0, -16)])
     assert left[1] == above[1]
+
+
+def test_a_wide_gap_in_a_branch_stays_open():
+    left, right = nets([LEFT, RIGHT], [(-100, 0), (-25, 0)], [(25, 0), (100, 0)])
+    assert left[1] != right[0]
+
+
+def test_one_ring_in_a_wire_is_passed_and_two_are_open_terminals():
+    left, right = nets([LEFT, RIGHT], [(-100, 0), (-5, 0)], [(5, 0), (100, 0)], marks=[ring_at(0, 0)])
+    assert left[1] == right[0]
+    rings = [ring_at(-14, 0), ring_at(14, 0)]
+    left, right = nets([LEFT, RIGHT], [(-100, 0), (-19, 0)], [(19, 0), (100, 0)], marks=rings)
+    assert left[1] != right[0]
+
+
+def test_a_widening_gap_is_doubted_on_both_sides_of_where_it_opens():
+    messages = set()
+    for gap in range(50):
+        found = connect_nets(*page([LEFT, RIGHT, ABOVE], ACROSS, [(0, -100), (0, -gap)]))
+        left, _, above = (symbol.nets for symbol in found.symbols)
+        messages |= {(left[1] == above[1], doubt.kind, "apart" in doubt.message) for doubt in found.doubts}
+        assert gap > 8 or not found.doubts
+    assert messages == {(True, "unsure-link", False), (False, "unsure-link", True)}
+
+
+@given(st.integers(0, 10_000))
+def test_a_ladder_is_wired_rightly_at_any_angle_although_its_ends_miss(seed):
+    rng = np.random.default_rng(seed)
+    turn, xs = np.exp(1j * rng.uniform(0, 7)), rng.uniform(55, 140, rng.integers(2, 7)).cumsum()
+
+    def line(start, end, miss=0):
+        points = turn * (np.array([start, end]) + rng.uniform(-miss, miss, (2, 2)) @ [1, 1j])
+        return [(z.real, z.imag) for z in points]
+
+    parts = [line(x - 20j, x + 20j) for x in xs]
+    wires = [line(x + 20 * side, x + 80 * side, 4) for x in xs for side in (1j, -1j)]
+    wires += [line(xs[0] + 80 * side, xs[-1] + 80 * side, 4) for side in (1j, -1j)]
+    ((top, bottom),) = set(
+        nets(parts, *(wires[k][:: rng.choice((1, -1))] for k in rng.permutation(len(wires))))
+    )
+    assert top != bottom
+
+
+@given(st.integers(0, 10_000))
+def test_each_pin_is_offered_the_nearest_pins_of_other_parts(seed):
+    starts = np.random.default_rng(seed).uniform(0, 120, (12, 1, 2))
+    wiring = lay_out(*page([[tuple(end) for end in part] for part in starts + np.array([[0, 0], [40, 0]])]))
+    graph, places = junction_graph(wiring), np.array([pin.place for own in wiring.pins for pin in own])
+    for pin, offered in enumerate(graph.pairs[:, 1].reshape(len(places), -1)):
+        gaps = abs(places - places[pin])
+        near = [k for k in gaps.argsort() if k // 2 != pin // 2 and gaps[k] < 1.4]
+        assert offered[offered >= 0].tolist() == near[:3]
+
+
+@pytest.mark.parametrize(("odds", "is_shorted"), [(0.5, False), (9, True)])
+def test_only_a_sure_join_may_short_a_part(odds, is_shorted):
+    net_of, _ = join(1, [0, 0], np.array([[0, 1], [0, 2]]), np.array([10, odds], np.float32))
+    assert (net_of[1] == net_of[2]) == is_shorted

@@ -9,8 +9,9 @@ from fastsketch.domains.circuits.definition import LOCATOR
 from fastsketch.ink.strokes import without
 from fastsketch.ink.trace import STEPS_PER_UNIT, trace
 from fastsketch.kernels import _merging, _pooling, dispatch
+from fastsketch.parse import graph_network
 from fastsketch.parse.network import model, pieces
-from fastsketch.parse.proximity import passing, points_near, stroke_spans
+from fastsketch.parse.proximity import passing, stroke_spans
 from training.app_examples import divider
 
 seeds = st.integers(0, 10_000)
@@ -34,7 +35,7 @@ def reference_outputs(arrays, graph):
 
     nodes = dense(relu(dense(graph.nodes, "nodes.0")), "nodes.1")
     edges = relu(dense(graph.edges, "edges.0")).reshape(*graph.neighbours.shape, -1)
-    for step in range(model.ROUNDS):
+    for step in range(sum(name.startswith("messages") for name in arrays)):
         ours, theirs = np.split(dense(normalised(nodes), f"ends.{step}"), 2, axis=1)
         messages = relu(edges @ arrays[f"messages.{step}"] + ours[:, None] + theirs[graph.neighbours])
         edges = edges + messages
@@ -46,7 +47,7 @@ def reference_outputs(arrays, graph):
 @pytest.mark.parametrize("level", dispatch.levels("layers"))
 @pytest.mark.parametrize("count", [1, 3, 40])
 def test_the_compiled_network_is_the_plain_one(monkeypatch, level, count):
-    monkeypatch.setattr(model, "_native", dispatch.load("layers", level))
+    monkeypatch.setattr(graph_network, "_native", dispatch.load("layers", level))
     graph = graph_of(divider()[:count])
     votes = LOCATOR.model.votes(graph)
     nodes, edges = reference_outputs(np.load(LOCATOR.path), graph)
@@ -94,15 +95,6 @@ def test_the_nearest_line_is_found(seed):
     for place, near in zip(places, passing(traced, spans, places, 99), strict=True):
         gaps = [abs(traced.path[a : b + 1] - place).min() for a, b in spans]
         assert next(iter(near.values()))[0] == pytest.approx(min(gaps), abs=0.02)
-
-
-@given(seeds)
-def test_every_point_in_reach_is_found(seed):
-    points, places = (np.random.default_rng(seed).uniform(0, 4, (2, 20, 2)) @ [1, 1j]).tolist()
-    for place, near in zip(places, points_near(points, places, 1), strict=True):
-        assert {k: gap for gap, k in near} == pytest.approx(
-            {k: abs(z - place) for k, z in enumerate(points) if abs(z - place) < 1}
-        )
 
 
 def test_pins_follow_the_surest_piece_whichever_way_each_piece_sees_them():

@@ -13,6 +13,7 @@ from fastsketch.api import guess_domain
 from fastsketch.diagram import Geometry
 from fastsketch.domains.circuits.outlines import drawing, outline
 from fastsketch.domains.circuits.parts import KINDS
+from fastsketch.domains.domain import resolve
 from training.app_examples import HAND, Sheet, divider, flowchart
 
 DRAWINGS = {"circuits": divider(), "flowcharts": flowchart()}
@@ -173,3 +174,13 @@ def test_two_more_strokes_edit_a_box(was, lines, label):
     for line in lines:
         sheet.line(*line)
     assert [symbol.label for symbol in fastsketch.interpret(sheet.strokes, "flowcharts").symbols] == [label]
+
+
+@pytest.mark.parametrize("domain", DRAWINGS)
+def test_a_symbol_that_is_only_just_refused_is_reported(domain):
+    whole = fastsketch.interpret(DRAWINGS[domain], domain)
+    doubting = (resolve(domain).using("network", bias=-step / 4) for step in range(80))
+    diagrams = (fastsketch.interpret(DRAWINGS[domain], stricter) for stricter in doubting)
+    short = next(diagram for diagram in diagrams if len(diagram.symbols) < len(whole.symbols))
+    lost = {symbol.label for symbol in whole.symbols if symbol.id not in {kept.id for kept in short.symbols}}
+    assert lost & {p.alternatives[0] for p in short.problems if p.kind == "unexplained-ink"}

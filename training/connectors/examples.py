@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
+from fastsketch.ink.strokes import cut
 from fastsketch.parse.connectors.connect import shapes_among
 from fastsketch.parse.connectors.ends import FIRST_CONNECTOR, HEAD, NOTHING, SAME, TAIL, describe_ends
-from fastsketch.parse.connectors.lines import lines_of
+from fastsketch.parse.connectors.lines import lines_of, plan_of
 from fastsketch.parse.stages import LINE, Group, Region
 from training.diagrams.drawing import Dice, Drawing
 
@@ -44,7 +45,8 @@ def _groups(drawing: Drawing, dice: Dice) -> list[tuple[int, Group]]:
 def examples(drawing: Drawing, dice: Dice) -> Examples | None:
     item_of, groups = zip(*_groups(drawing, dice), strict=True)
     region = Region(dict(enumerate(drawing.ink())))
-    lines = lines_of(region, groups, shapes_among(region, groups))[0]
+    plan = plan_of(region, groups, shapes_among(region, groups))
+    lines = lines_of(cut(region.strokes, plan.runs), plan)
     if not (routes := lines.routes()):
         return None
     ends, owners = describe_ends(lines, routes), np.array([*item_of, -1])

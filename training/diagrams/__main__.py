@@ -36,7 +36,7 @@ def main() -> None:
     output = args.output or Path(fastsketch.__file__).parent / "domains" / args.domain / "network.npz"
     torch.set_num_threads(1)
     torch.manual_seed(args.seed)
-    network = Network(recipe.CLASSES, recipe.SEGMENTS)
+    network = Network(recipe.CLASSES, recipe.SEGMENTS, recipe.WIDTH, recipe.ROUNDS)
     if args.start:
         network.load(np.load(args.start))
     generated = args.generated_steps or (0 if args.start else recipe.STEPS[0])

@@ -20,6 +20,7 @@ CLASSES = [
     *(name for k in KINDS.values() for name in [f"{k.label}/{v}" for v in k.variants] or [k.label]),
 ]
 SEGMENTS = True
+WIDTH, ROUNDS = 144, 6
 SETS = ("circuits", "circuit-parts", "class-notes")
 STEPS = (36000, 2500)
 """On generated ink alone, then with real ink."""

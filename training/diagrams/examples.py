@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.ink.trace import Indices, trace
+from fastsketch.parse.graph_network import Floats
 from fastsketch.parse.network.model import BACKGROUND
-from fastsketch.parse.network.pieces import Floats, PieceGraph, piece_graph
+from fastsketch.parse.network.pieces import PieceGraph, piece_graph
 from training.diagrams.drawing import Drawing
 
 _PROBES = np.linspace(0.15, 0.85, 5)

@@ -17,6 +17,7 @@ from training.diagrams.flowchart_pages import Material, generate
 
 CLASSES = [*BACKGROUND, *KINDS]
 SEGMENTS = False
+WIDTH, ROUNDS = 96, 5
 SETS = ("flowcharts",)
 STEPS = (3000, 6000)
 """On generated ink alone, then with real ink."""

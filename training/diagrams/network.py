@@ -1,75 +1,40 @@
 """The graph network and the shape scorer in PyTorch, with their losses. `parse.network.model` runs them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional as F
 
-from fastsketch.parse.network.model import BACKGROUND, EDGE_ROLES, LEAST_PIN_ERROR, PIN_OUTPUTS, ROUNDS
+from fastsketch.parse.network.model import BACKGROUND, EDGE_ROLES, LEAST_PIN_ERROR, PIN_OUTPUTS
 from fastsketch.parse.network.pieces import DEGREE
 from training.diagrams.examples import Example
-from training.diagrams.exchange import Exchange
-from training.layers import TILE, packed
+from training.graph_network import GraphNetwork, batched, layers, stacked
+from training.layers import TILE
 
 NODE_INPUTS, EDGE_INPUTS, SCORER_INPUTS = 96, 42, 790
-WIDTH, SCORER_WIDTH = 96, 192
 BATCH_PIECES = 1024
-"""Batches are padded to this, because PyTorch compiles its bfloat16 products anew for each shape."""
 
 
-def _layers(*shapes: tuple[int, int], bias: bool = True) -> nn.ModuleList:
-    return nn.ModuleList(nn.Linear(*shape, bias=bias) for shape in shapes)
-
-
-class Network(nn.Module):
-    def __init__(self, classes: list[str], segments: bool) -> None:
-        super().__init__()
+class Network(GraphNetwork):
+    def __init__(self, classes: list[str], segments: bool, width: int, rounds: int) -> None:
+        super().__init__(NODE_INPUTS, EDGE_INPUTS, width, rounds)
         self.classes, self.segments = classes, segments
-        self.nodes = _layers((NODE_INPUTS, WIDTH), (WIDTH, WIDTH))
-        self.edges = _layers((EDGE_INPUTS, TILE))
-        self.ends = _layers(*[(WIDTH, 2 * TILE)] * ROUNDS)
-        self.messages = _layers(*[(TILE, TILE)] * ROUNDS, bias=False)
-        self.hidden = _layers(*[(WIDTH + 2 * TILE, WIDTH)] * ROUNDS)
-        self.updates = _layers(*[(WIDTH, WIDTH)] * ROUNDS)
-        self.heads = _layers((WIDTH, len(classes) + PIN_OUTPUTS), (TILE, len(EDGE_ROLES)))
+        self.heads = layers((width, len(classes) + PIN_OUTPUTS), (TILE, len(EDGE_ROLES)))
         outputs = 2 + len(classes) - len(BACKGROUND)
-        self.scorer = _layers((SCORER_INPUTS, SCORER_WIDTH), (SCORER_WIDTH, WIDTH), (WIDTH, outputs))
+        self.scorer = layers((SCORER_INPUTS, 2 * width), (2 * width, width), (width, outputs))
 
     def forward(self, nodes: Tensor, edges: Tensor, neighbours: Tensor) -> tuple[Tensor, Tensor]:
-        nodes = self.nodes[1](self.nodes[0](nodes).relu()).float()
-        edges = self.edges[0](edges).relu()
-        for step in range(ROUNDS):
-            scaled = _normalised(nodes).to(edges.dtype)
-            weights = self.messages[step].weight.to(edges.dtype)
-            edges, heard = Exchange.apply(edges, weights, self.ends[step](scaled).float(), neighbours)
-            hidden = self.hidden[step](torch.cat([scaled, heard.to(scaled.dtype)], 1))
-            nodes = nodes + self.updates[step](hidden.relu())
-        return self.heads[0](_normalised(nodes)).float(), self.heads[1](edges).float()
+        nodes, edges = self.states(nodes, edges, neighbours)
+        return self.heads[0](nodes).float(), self.heads[1](edges).float()
 
     def shape_scores(self, features: Tensor) -> Tensor:
         """Return logits for "not a symbol", for each symbol class, and for the order of the pins."""
         return self.scorer[2](self.scorer[1](self.scorer[0](features).relu()).relu()).float()
 
     def arrays(self) -> dict[str, np.ndarray]:
-        """Return the model in the form that ships."""
-        arrays = {"classes": np.array(self.classes), "segments": np.array(self.segments)}
-        return arrays | {
-            name: packed(part) for name, part in self.named_modules() if isinstance(part, nn.Linear)
-        }
-
-    def load(self, arrays: Mapping[str, np.ndarray]) -> None:
-        for name, layer in self.named_modules():
-            if isinstance(layer, nn.Linear):
-                rows = torch.from_numpy(arrays[name].astype(np.float32))[:, : layer.out_features]
-                layer.weight.data = rows[: layer.in_features].T.contiguous()
-                if layer.bias is not None:
-                    layer.bias.data = rows[-1].clone()
-
-
-def _normalised(nodes: Tensor) -> Tensor:
-    return nodes * (nodes.square().mean(1, keepdim=True) + 1e-5).rsqrt()
+        return {"classes": np.array(self.classes), "segments": np.array(self.segments)} | super().arrays()
 
 
 def among_allowed(logits: Tensor, allowed: Tensor) -> Tensor:
@@ -80,22 +45,10 @@ def among_allowed(logits: Tensor, allowed: Tensor) -> Tensor:
 
 def network_losses(network: Network, batch: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor]:
     """Return each piece's losses for class, edges, pin places and pin order; then node and edge outputs."""
-
-    def stacked(arrays: Sequence[np.ndarray], rows: int = 0) -> Tensor:
-        padding = np.zeros((max(rows - sum(map(len, arrays)), 0), *arrays[0].shape[1:]), arrays[0].dtype)
-        return torch.from_numpy(np.concatenate([*arrays, padding]))
-
     graphs = [sample.graph for sample in batch]
-    starts = np.cumsum([0, *(len(graph.nodes) for graph in graphs)])
-    neighbours = stacked(
-        [graph.neighbours + start for graph, start in zip(graphs, starts, strict=False)], BATCH_PIECES
-    )
-    inputs = (
-        stacked([g.nodes for g in graphs], BATCH_PIECES),
-        stacked([g.edges for g in graphs], BATCH_PIECES * DEGREE),
-    )
-    nodes, edges = network(*inputs, neighbours.view(-1))
-    nodes, edges = nodes[: starts[-1]], edges[: starts[-1] * DEGREE]
+    nodes, edges = network(*batched(graphs, BATCH_PIECES))
+    pieces = sum(len(graph.nodes) for graph in graphs)
+    nodes, edges = nodes[:pieces], edges[: pieces * DEGREE]
     allowed, roles, pins, known = (stacked(column) for column in list(zip(*batch, strict=True))[2:])
     count = len(network.classes)
     # Writing is plentiful and easy.

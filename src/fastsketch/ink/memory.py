@@ -13,7 +13,9 @@ MOST_POINTS = 1024
 """Longer ink is not kept, so that an answer costs at most 16 kB."""
 
 
-def remembering(answer: Callable[..., T], most: int = 512) -> Callable[..., T]:
+def remembering(
+    answer: Callable[..., T], most: int = 512, most_points: int = MOST_POINTS
+) -> Callable[..., T]:
     """Cache a function of some strokes' x and y, and of hashable extras. Callers must not change a result."""
 
     @lru_cache(maxsize=most)
@@ -21,7 +23,7 @@ def remembering(answer: Callable[..., T], most: int = 512) -> Callable[..., T]:
         return answer([np.frombuffer(data).reshape(-1, 2) for data in key], *extras)
 
     def remembered(strokes: Sequence[Stroke], *extras: Hashable) -> T:
-        ask = by_key if sum(map(len, strokes)) <= MOST_POINTS else by_key.__wrapped__
+        ask = by_key if sum(map(len, strokes)) <= most_points else by_key.__wrapped__
         return ask(tuple([np.asarray(stroke, np.float64)[:, :2].tobytes() for stroke in strokes]), *extras)
 
     return remembered

@@ -14,8 +14,3 @@ def lines_by_place(
     reach: float,
 ) -> list[dict[int, tuple[float, complex]]]:
     """Return the distance and foot of each line within reach, from each place's nearest stretches."""
-
-def points_by_place(
-    points: NDArray[np.complex128], by_x: NDArray[np.intp], places: Sequence[complex], reach: float, most: int
-) -> list[list[tuple[float, int]]]:
-    """Return the distance and index of the points within reach of each place. `by_x` sorts the points."""

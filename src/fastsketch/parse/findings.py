@@ -12,6 +12,7 @@ from fastsketch.parse.stages import LINE, MARK, WRITING, Group, Region
 
 SURE = 0.8
 """A score below this is reported as a doubt."""
+_READ_AS = {MARK: "not understood", LINE: "read as a line", WRITING: "read as writing"}
 
 
 def is_symbol(group: Group) -> bool:
@@ -47,19 +48,21 @@ def as_symbol(
     return Symbol(id, label, group.ink, geometry, score, group.ranking[1:], group.variant, pins, nets)
 
 
-def label_doubts(symbols: Sequence[Symbol], groups: Sequence[Group]) -> list[Problem]:
-    """Report symbols that may be something else, and marks that may be symbols."""
+def label_doubts(symbols: Sequence[Symbol], groups: Sequence[Group], sure: float = SURE) -> list[Problem]:
+    """Report symbols that may be something else, and other ink that may be a symbol."""
     doubts = []
     for symbol in symbols:
-        if symbol.score < SURE:
+        if symbol.score < sure:
             others = tuple(match.label for match in symbol.alternatives[:3] if match.score > 0.05)
             instead = " or ".join(map(spoken, others)) or "something else"
             message = f"This is read as {spoken(symbol.label)}, but it may be {instead}."
             doubts.append(Problem("unsure-symbol", message, symbol.ink, symbol.id, others))
     for group in groups:
-        if group.label == MARK and len(group.ranking) > 1:
+        if len(group.ranking) > 1 and not is_symbol(group):
             guess = group.ranking[1].label
-            message = f"This ink is not understood. It may be {spoken(guess)}, unfinished or unclear."
+            message = (
+                f"This ink is {_READ_AS[group.label]}. It may be {spoken(guess)}, unfinished or unclear."
+            )
             doubts.append(Problem("unexplained-ink", message, group.ink, None, (guess,)))
     return doubts
 

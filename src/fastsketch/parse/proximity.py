@@ -1,10 +1,10 @@
-"""Which lines of a trace, and which points, are near which places."""
+"""Which lines of a trace are near which places."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fastsketch.ink.trace import Indices, Trace
 from fastsketch.kernels import _nearness
@@ -14,7 +14,7 @@ Span = tuple[int, int]
 """The first and last point of a line in a trace."""
 Passing = dict[int, tuple[float, complex]]
 """For each line that is near, nearest first: its distance and its nearest point."""
-_STRETCH, _CROWD = 45, 24
+_STRETCH = 45
 _native = load("piece_graph")
 
 
@@ -24,7 +24,7 @@ def stroke_spans(traced: Trace) -> list[Span]:
 
 
 def nearest_stretches(
-    traced: Trace, lines: Sequence[Span], places: Sequence[complex], count: int
+    traced: Trace, lines: Sequence[Span], places: ArrayLike, count: int
 ) -> tuple[Indices, Indices, NDArray[np.complex128]]:
     """Cut lines into short stretches, and find the `count` that are nearest to each place.
 
@@ -40,11 +40,3 @@ def passing(traced: Trace, lines: Sequence[Span], places: Sequence[complex], rea
     if not lines or not places:
         return [{} for _ in places]
     return _nearness.lines_by_place(*nearest_stretches(traced, lines, places, 7), places, reach)
-
-
-def points_near(
-    points: Sequence[complex], places: Sequence[complex], reach: float
-) -> list[list[tuple[float, int]]]:
-    """Return the distance and index of the points within reach of each place, or of a few in a crowd."""
-    array = np.array(points, complex)
-    return _nearness.points_by_place(array, array.real.argsort(kind="stable"), places, reach, _CROWD)

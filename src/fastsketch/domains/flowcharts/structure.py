@@ -12,13 +12,15 @@ from fastsketch.symbols.outlines import Fit
 
 _GOOD_FIT, _WORST_FIT = 0.03, 0.135
 _THINNEST = 0.05
+_SURE = 0.9
+"""Flowchart scores are seldom low, so a doubt can be raised sooner than in a circuit."""
 
 
 def connect(
     region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], scorer: EndScorer = END_SCORER
 ) -> Findings:
     fitted = [_fitted(region, g) if g.label in STENCIL.outlines and not g.geometry else g for g in groups]
-    return connect_arrows(region, fitted, kinds, scorer)
+    return connect_arrows(region, fitted, kinds, scorer, _SURE)
 
 
 def _fitted(region: Region, group: Group) -> Group:

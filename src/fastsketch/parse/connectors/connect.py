@@ -1,14 +1,16 @@
 """From the groups of a diagram of shapes and arrows to its graph."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from fastsketch.diagram import Connector, Problem, Symbol, SymbolKind, ink_id
-from fastsketch.ink.strokes import joined
+from fastsketch.ink.memory import remembering
+from fastsketch.ink.strokes import Stroke, cut, joined
 from fastsketch.ink.trace import Trace
 from fastsketch.parse import findings
 from fastsketch.parse.connectors.ends import EndScorer
-from fastsketch.parse.connectors.lines import lines_of
+from fastsketch.parse.connectors.lines import Lines, Plan, lines_of, plan_of
 from fastsketch.parse.connectors.linking import Link, link
 from fastsketch.parse.connectors.writing import bound_text
 from fastsketch.parse.stages import WRITING, Findings, Group, Region
@@ -25,27 +27,40 @@ def shapes_among(region: Region, groups: Sequence[Group]) -> dict[int, Symbol]:
     }
 
 
+@partial(remembering, most=4, most_points=20_000)
+def _linked(strokes: Sequence[Stroke], plan: Plan, scorer: EndScorer) -> tuple[Lines, dict[int, Link]]:
+    """Most strokes of a diagram are writing, which leaves this as it was."""
+    lines = lines_of(strokes, plan)
+    return lines, link(lines, plan.group_count + len(plan.loose), scorer)
+
+
 def connect_arrows(
-    region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], scorer: EndScorer = END_SCORER
+    region: Region,
+    groups: Sequence[Group],
+    kinds: Mapping[str, SymbolKind],
+    scorer: EndScorer = END_SCORER,
+    sure: float = findings.SURE,
 ) -> Findings:
+    """Join shapes by their connectors, and report each of either that scores less than `sure`."""
     shapes = shapes_among(region, groups)
-    strokes, groups = lines_of(region, groups, shapes)
-    links = link(strokes, len(groups), scorer)
+    plan = plan_of(region, groups, shapes)
+    strokes, links = _linked(cut(region.strokes, plan.runs), plan, scorer)
     # A short line that leaves a shape and comes straight back is a slip of the pen, not a loop.
     slips = [
         k
         for k, tie in links.items()
         if tie.source == tie.target is not None and tie.route.length < _LEAST_LOOP
     ]
-    spare = joined([*findings.leftover(groups), *(run for k in slips for run in links.pop(k).ink)])
+    spare = joined([*findings.leftover(groups), *(run for k in slips for run in links[k].ink)])
+    links = {k: tie for k, tie in links.items() if k not in slips}
     ids = {k: shape.id for k, shape in shapes.items()} | {k: ink_id("c", tie.ink) for k, tie in links.items()}
     connectors = tuple(_as_connector(ids[k], tie, ids, strokes.traced) for k, tie in links.items())
-    doubts = findings.label_doubts(list(shapes.values()), groups)
+    doubts = findings.label_doubts(list(shapes.values()), groups, sure)
     for connector in connectors:
         if connector.source is None or connector.target is None:
             message = f"This connector {'leads to' if connector.source else 'starts at'} no shape."
             doubts.append(Problem("loose-end", message, connector.ink, connector.id))
-        elif connector.score < findings.SURE:
+        elif connector.score < sure:
             message = "It is not clear which shapes this connector joins."
             doubts.append(Problem("unsure-link", message, connector.ink, connector.id))
 

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from fastsketch.diagram import Match, Symbol
-from fastsketch.ink.strokes import Run, cut, joined
+import numpy as np
+
+from fastsketch.diagram import Symbol
+from fastsketch.ink.strokes import Run, Runs, Stroke
 from fastsketch.ink.trace import Trace, trace
 from fastsketch.parse import findings
 from fastsketch.parse.connectors.loose import connectors_among
@@ -31,22 +33,37 @@ class Lines(NamedTuple):
         return dict(zip(parts, self.drawn.routes(parts.values()), strict=True))
 
 
-def lines_of(
-    region: Region, groups: Sequence[Group], shapes: Mapping[int, Symbol]
-) -> tuple[Lines, list[Group]]:
-    """Return the lines, and the groups followed by new ones for the connectors that were in none."""
-    groups = list(groups)
+class Plan(NamedTuple):
+    """The ink of connectors, then ink that is in no group, then the ink of shapes."""
+
+    runs: Runs
+    owners: tuple[int, ...]
+    loose: range
+    unit: float | None
+    group_count: int
+
+
+def plan_of(region: Region, groups: Sequence[Group], shapes: Mapping[int, Symbol]) -> Plan:
     lines = [(index, run) for index, group in enumerate(groups) if group.label == LINE for run in group.ink]
     loose = findings.ungrouped(region, groups)
     outlines = [(index, run) for index in shapes for run in groups[index].ink]
-    runs = [*(run for _, run in lines), *loose, *(run for _, run in outlines)]
-    owners = [index for index, _ in lines] + [0] * len(loose) + [index for index, _ in outlines]
-    unit = median(min(shape.geometry.size) for shape in shapes.values()) / 2 if shapes else None
-    traced, count = trace(cut(region.strokes, runs or groups[0].ink), unit), len(lines) + len(loose)
-    drawn = Polylines.of(traced, count)
-    if loose:
-        for members in connectors_among(traced, drawn, range(len(lines), count), range(count, len(runs))):
+    owned = [*lines, *((-1, run) for run in loose), *outlines]
+    return Plan(
+        tuple([run for _, run in owned]),
+        tuple([index for index, _ in owned]),
+        range(len(lines), len(lines) + len(loose)),
+        median(min(shape.geometry.size) for shape in shapes.values()) / 2 if shapes else None,
+        len(groups),
+    )
+
+
+def lines_of(strokes: Sequence[Stroke], plan: Plan) -> Lines:
+    """Trace the plan's strokes. Connectors that were in no group get indices after those of the groups."""
+    traced, owners = trace(strokes or [np.zeros((1, 2))], plan.unit), list(plan.owners)
+    drawn = Polylines.of(traced, plan.loose.stop)
+    if plan.loose:
+        found = connectors_among(traced, drawn, plan.loose, range(plan.loose.stop, len(owners)))
+        for index, members in enumerate(found, plan.group_count):
             for k in members:
-                owners[k] = len(groups)
-            groups.append(Group(joined(runs[k] for k in members), (Match(LINE, 1.0),)))
-    return Lines(traced, drawn, stroke_spans(traced)[: len(runs)], runs, owners), groups
+                owners[k] = index
+    return Lines(traced, drawn, stroke_spans(traced)[: len(owners)], plan.runs, owners)

@@ -27,14 +27,16 @@ def bound_text(
     """Return one `Text` for each shape or connector that has writing, and one for each other block."""
     owned: dict[int, list[Run]] = {}
     for number, block in enumerate(blocks):
-        share, owner = max(
-            ((s, k) for role, k, s in block.links if role == "labels" and k in ids), default=(0, ~number)
-        )
-        if share >= _LEAST_LINK and len(block.ink) < 2 * _LEAST_STROKES:
+        ties = [(s, k) for role, k, s in block.links if role == "labels" and k in ids and s >= _LEAST_LINK]
+        if len(ties) > 1:
+            center = box_of(region, block.ink).center
+            ties = [(s, k) for s, k in ties if k not in shapes or _depth(center, shapes[k]) < 1] or ties
+        owner = max(ties)[1] if ties else ~number
+        if ties and len(block.ink) < 2 * _LEAST_STROKES:
             owned.setdefault(owner, []).extend(block.ink)
             continue
         box = box_of(region, block.ink)
-        if share < _LEAST_LINK:
+        if not ties:
             owner = _shape_round(box.center, shapes, 1, owner)
         if owner < 0 and not learnt:
             (near,) = passing(lines.traced, lines.spans, [lines.traced.from_page(box.center)], _BESIDE)

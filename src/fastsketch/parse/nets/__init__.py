@@ -1,5 +1,5 @@
 """The structure rule for wired diagrams: which pins are on which net."""
 
-from fastsketch.parse.nets.connect import connect_nets
+from fastsketch.parse.nets.connect import JUNCTION_SCORER, connect_nets
 
-__all__ = ["connect_nets"]
+__all__ = ["JUNCTION_SCORER", "connect_nets"]

@@ -1,24 +1,25 @@
 """From the groups of a wired diagram to its symbols, wires and nets."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from statistics import median
-
-import numpy as np
+from itertools import islice
+from pathlib import Path
 
 from fastsketch.diagram import Match, Problem, Symbol, SymbolKind, Text, Wire, ink_id
-from fastsketch.ink.strokes import Point, Run, Runs, cut, joined
-from fastsketch.ink.trace import STEPS_PER_UNIT, Trace, trace
+from fastsketch.ink.strokes import Point, Run, joined
+from fastsketch.ink.trace import STEPS_PER_UNIT
 from fastsketch.parse import findings
-from fastsketch.parse.nets.pins import Pin, guessed_places, pins_at
-from fastsketch.parse.nets.wiring import TOUCH, cut_under_parts, trace_nets
-from fastsketch.parse.proximity import Span, stroke_spans
+from fastsketch.parse.nets.joining import join
+from fastsketch.parse.nets.junctions import JunctionScorer, junction_graph
+from fastsketch.parse.nets.wiring import SPECK, Wiring, lay_out
 from fastsketch.parse.stages import LINE, MARK, WRITING, Findings, Group, Region
 
+JUNCTION_SCORER = JunctionScorer(Path(__file__).with_name("junctions.npz"))
 Placer = Callable[[str, Point, tuple[Point, ...]], tuple[complex, bool]]
 """From a symbol's label, centre and pins to its own x axis, and whether it is mirrored."""
 _SURE_ANYWHERE, _SURE_HALF_WIRED = 0.9, 0.7
+_JOINED = "These are taken to be joined, although they may not meet."
+_APART = "These are taken to be apart, although they may meet."
 
 
 def connect_nets(
@@ -55,45 +56,18 @@ def _more_likely(symbol: Symbol, on_net: Counter[str], wired: set[str]) -> str |
 def _connect(
     region: Region, groups: Sequence[Group], kinds: Mapping[str, SymbolKind], place: Placer | None
 ) -> Findings:
-    parts = [group for group in groups if findings.is_symbol(group)]
-    boxes = [findings.box_of(region, part.ink) for part in parts]
-    unit = median(max(box.size) for box in boxes) if boxes else None
-    groups = [group for group in groups if group.label != LINE and not _is_dot(region, group, unit or 0)]
-    wire_ink = findings.ungrouped(region, groups)
-    traced = trace(cut(region.strokes, wire_ink) or [next(iter(region.strokes.values()))[:1]], unit)
-    wires = stroke_spans(traced)[: len(wire_ink)]
-
-    pins: list[list[Pin]] = []
-    for index, (part, box) in enumerate(zip(parts, boxes, strict=True)):
-        places, count = [traced.from_page(pin) for pin in part.pins], len(kinds[part.label].pins)
-        if count and len(places) != count:
-            ink = ((findings.points_of(region, part.ink) - traced.origin) / traced.unit) @ np.array([1, 1j])
-            places = guessed_places(ink, traced.path[np.array(wires, np.intp).ravel()], count)
-        pins.append(pins_at(index, places, traced.from_page(box.center), sum(box.size) / 4 / traced.unit))
-    wires = cut_under_parts(traced, wires, [(own[0].place, own[1].place) for own in pins if len(own) == 2])
-    nets = trace_nets(traced, wires, [pin for own in pins for pin in own])
-
-    # Each net is named after its first ink, which no other region holds.
-    node_ink: list[Runs] = [(run,) for run in _runs(traced, wires, wire_ink)]
-    names: dict[int, str] = {}
-    runs: dict[str, list[Run]] = {}
-    lines = {nets.find(k) for k, (first, last) in enumerate(wires) if last - first >= TOUCH * STEPS_PER_UNIT}
-    specks: list[Run] = []
-    for node, ink in enumerate(node_ink):
-        if nets.find(node) not in lines and not nets.symbols(node):
-            specks += ink
-            continue
-        name = names.get(nets.find(node)) or ink_id("w", ink)
-        name += "_" * (nets.find(node) not in names and name in runs)
-        runs.setdefault(names.setdefault(nets.find(node), name), []).extend(ink)
+    wiring = lay_out(region, groups, kinds)
+    graph, symbol_of_pin = junction_graph(wiring), [pin.symbol for own in wiring.pins for pin in own]
+    net_of, close_calls = join(len(wiring.wires), symbol_of_pin, graph.pairs, JUNCTION_SCORER(graph))
+    wires, specks = _wires(wiring, net_of)
+    names, nets_of_pins = {net: wire.net for net, wire in wires.items()}, iter(net_of[len(wiring.wires) :])
     symbols, doubts = [], []
-    for part, box, own_pins in zip(parts, boxes, pins, strict=True):
-        nodes = range(len(node_ink), len(node_ink) + len(own_pins))
-        node_ink += [part.ink] * len(own_pins)
-        on = [names.setdefault(nets.find(n), f"{ink_id('p', part.ink)}p{k}") for k, n in enumerate(nodes)]
-        at = (
-            part.pins if len(part.pins) == len(own_pins) else tuple(traced.to_page(p.place) for p in own_pins)
-        )
+    for part, box, pins in zip(wiring.parts, wiring.boxes, wiring.pins, strict=True):
+        on = [
+            names.get(net) or names.setdefault(net, f"{ink_id('p', part.ink)}p{k}")
+            for k, net in enumerate(islice(nets_of_pins, len(pins)))
+        ]
+        at = part.pins if len(part.pins) == len(pins) else tuple(wiring.traced.to_page(p.place) for p in pins)
         geometry = part.geometry or (
             findings.box_of(region, part.ink, *place(part.label, box.center, at)) if place else box
         )
@@ -101,33 +75,31 @@ def _connect(
         if part.certainty < findings.SURE and kinds[part.label].is_polar:
             message = f"Which way round this {part.label.replace('-', ' ')} goes is a guess."
             doubts.append(Problem("guessed-polarity", message, part.ink, symbols[-1].id))
-    message = "These are taken to be joined, although they do not quite meet."
-    doubts += [Problem("unsure-link", message, joined(node_ink[a] + node_ink[b])) for a, b in nets.guesses]
+    if close_calls:
+        inks = [*((run,) for run in wiring.runs), *(wiring.parts[k].ink for k in symbol_of_pin)]
+        doubts += [
+            Problem("unsure-link", _JOINED if made else _APART, joined(inks[a] + inks[b]))
+            for a, b, made in close_calls
+        ]
     return Findings(
         tuple(symbols),
-        wires=tuple(Wire(name, joined(ink), name) for name, ink in runs.items()),
+        wires=tuple(wires.values()),
         text=tuple(Text(ink_id("t", group.ink), group.ink) for group in groups if group.label == WRITING),
-        leftover=joined([*findings.leftover(groups), *specks]),
+        leftover=joined([*findings.leftover(wiring.groups), *specks]),
         doubts=(*findings.label_doubts(symbols, groups), *doubts),
     )
 
 
-def _is_dot(region: Region, group: Group, unit: float) -> bool:
-    """A speck counts as wire, so that it joins a crossing under it. Anywhere else it touches nothing."""
-    return group.label == MARK and max(findings.box_of(region, group.ink).size) < TOUCH * unit
-
-
-def _runs(traced: Trace, wires: Sequence[Span], ink: Runs) -> list[Run]:
-    """Return the caller's points of each wire. The ink under a part goes with the wire before it."""
-    offsets = traced.offsets.tolist()
-    strokes = [bisect_right(offsets, first) - 1 for first, _ in wires]
-    starts = [
-        traced.source.item(first) if k and strokes[k - 1] == strokes[k] else 0
-        for k, (first, _) in enumerate(wires)
-    ]
-    runs = []
-    for k, index in enumerate(strokes):
-        stroke, first, past = ink[index]
-        goes_on = k + 1 < len(strokes) and strokes[k + 1] == index
-        runs.append((stroke, first + starts[k], first + starts[k + 1] + 1 if goes_on else past))
-    return runs
+def _wires(wiring: Wiring, net_of: list[int]) -> tuple[dict[int, Wire], list[Run]]:
+    """Return each net's ink, named after its first, which no other region holds; and the specks on no net."""
+    real = {net for net, (a, b) in zip(net_of, wiring.wires, strict=False) if b - a >= SPECK * STEPS_PER_UNIT}
+    real.update(net_of[len(wiring.wires) :])
+    runs: dict[int, list[Run]] = {}
+    for net, run in zip(net_of, wiring.runs, strict=False):
+        runs.setdefault(net if net in real else -1, []).append(run)
+    specks, wires, names = runs.pop(-1, []), {}, set()
+    for net, ink in runs.items():
+        name = ink_id("w", (ink[0],))
+        names.add(name := name + "_" * (name in names))
+        wires[net] = Wire(name, joined(ink), name)
+    return wires, specks

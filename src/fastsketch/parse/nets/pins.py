@@ -16,10 +16,6 @@ class Pin(NamedTuple):
     radius: float
     """Of the symbol's body."""
 
-    def depth(self, place: complex) -> float:
-        """Return how far a place lies behind the pin, on the symbol's side."""
-        return max(((self.place - place) * self.outward.conjugate()).real, 0.0)
-
 
 def pins_at(symbol: int, places: Sequence[complex], center: complex, radius: float) -> list[Pin]:
     middle = sum(places) / len(places) if len(places) > 1 else center

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from fastsketch.ink.strokes import Stroke
 from fastsketch.ink.trace import Indices
 from fastsketch.kernels import _merging, _pooling
-from fastsketch.parse.network.model import BACKGROUND, LEAST_PIN_ERROR, Votes
-from fastsketch.parse.network.pieces import Floats, PieceGraph
+from fastsketch.parse.graph_network import Floats
+from fastsketch.parse.network.model import FIRST_SYMBOL, LEAST_PIN_ERROR, Votes
+from fastsketch.parse.network.pieces import PieceGraph
 from fastsketch.symbols.idm import group_features
 
 _THRESHOLDS = np.array([5.0, 4.0, 3.0, 2.0, 1.0, 0.0, -1.0, -2.0, -3.0])
@@ -21,7 +22,7 @@ def propose(graph: PieceGraph, votes: Votes) -> list[list[int]]:
     """Return the groups met while merging pieces at falling thresholds, unless plainly background."""
     # The strictest threshold only orders the first merges; what it leaves are fragments.
     levels = _merging.merge(graph.neighbours, votes.edges[..., 0], _THRESHOLDS)[2:]
-    symbol_share = 1 - np.exp(votes.classes[:, : len(BACKGROUND)]).sum(axis=1)
+    symbol_share = 1 - np.exp(votes.classes[:, :FIRST_SYMBOL]).sum(axis=1)
     return _merging.distinct_groups(levels, graph.weights * (symbol_share - _LEAST_SYMBOL_SHARE))
 
 

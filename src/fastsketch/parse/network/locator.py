@@ -10,23 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
-from fastsketch.kernels import _merging, _pooling
+from fastsketch.kernels import _pooling
 from fastsketch.kernels.networks import log_softmax
-from fastsketch.parse.network import candidates
+from fastsketch.parse.network import background, candidates
 from fastsketch.parse.network.answers import Labels, links
-from fastsketch.parse.network.model import BACKGROUND, Model, Votes
+from fastsketch.parse.network.model import FIRST_SYMBOL, Model, Votes
 from fastsketch.parse.network.regions import CutRegion
 from fastsketch.parse.selection import select
 from fastsketch.parse.settled import overruled
-from fastsketch.parse.stages import LINE, MARK, Decision, Group, Region
+from fastsketch.parse.stages import Decision, Group, Region
 
-_FIRST_SYMBOL = len(BACKGROUND)
-_LINE, _MARK = BACKGROUND.index(LINE), BACKGROUND.index(MARK)
-_MARK_ODDS = 12
-"""Wire that is taken for a mark breaks its net, and a mark that is taken for wire seldom matters."""
 _SHARPNESS = 1.5
 """A group that won the selection is a symbol more often than its odds say."""
-_SAME_OBJECT = np.array([3.0, 1.5, 0.0])
+_NEAR_MISS, _MOST_NEAR_MISSES = -1.5, 20
+"""A refused candidate with better log odds than this is reported."""
 
 
 class _Scores(NamedTuple):
@@ -61,7 +58,7 @@ class NetworkLocator:
 
     @cached_property
     def _labels(self) -> Labels:
-        return Labels(self.model.classes[_FIRST_SYMBOL:])
+        return Labels(self.model.classes[FIRST_SYMBOL:])
 
     def __call__(self, region: Region) -> list[Group]:
         ink = CutRegion(region, self.model.segments)
@@ -76,6 +73,7 @@ class NetworkLocator:
             proposed = [list(members) for members in dict.fromkeys(free) if members]
         members: list[list[int]] = []
         groups: list[Group] = []
+        near_misses = []
         if proposed or held:
             scores = self._scores(ink, votes, proposed + held)
             gains = (scores.odds * scores.mass)[: len(proposed)]
@@ -83,8 +81,12 @@ class NetworkLocator:
             members = [proposed[row] for row in chosen] + held
             rows = [*chosen, *range(len(proposed), len(scores.odds))]
             groups = self._symbols(ink, members, scores, rows, decided)
+            near_misses = self._near_misses(proposed, scores, members)
         settled = slice(len(groups) - len(held), len(groups))
-        for group, own in self._background(ink, votes, members, barred):
+        rest = background.grouped(ink, votes, self._labels, members, barred)
+        for pieces, guess in near_misses:
+            rest = background.with_guess(ink, rest, pieces, guess)
+        for group, own in rest:
             groups.append(group)
             members.append(own)
         if not self.model.segments:
@@ -99,7 +101,7 @@ class NetworkLocator:
         views = candidates.describe(ink.graph, votes, groups, self.model.segments)
         shape_odds, shape_order = self.model.shape_scores(views.features)
         vote, mass = _pooling.mean_votes(votes.classes, ink.graph.weights, groups)
-        vote_odds = vote[:, _FIRST_SYMBOL:] - np.logaddexp.reduce(vote[:, :_FIRST_SYMBOL], axis=1)[:, None]
+        vote_odds = vote[:, FIRST_SYMBOL:] - np.logaddexp.reduce(vote[:, :FIRST_SYMBOL], axis=1)[:, None]
         share = self.scorer_share
         classes = (1 - share) * vote_odds + share * shape_odds
         odds = np.logaddexp.reduce(classes, axis=1) + self.cohesion_weight * views.cohesion + self.bias
@@ -139,33 +141,17 @@ class NetworkLocator:
             groups.append(group)
         return groups
 
-    def _background(
-        self, ink: CutRegion, votes: Votes, symbols: list[list[int]], barred: set[int]
-    ) -> list[tuple[Group, list[int]]]:
-        """Group what no symbol took into connectors, writing and marks. Wire needs no groups."""
-        graph, shares = ink.graph, np.exp(votes.classes)
-        kind = shares[:, :_FIRST_SYMBOL].argmax(axis=1)
-        if self.model.segments:
-            kind[(kind == _MARK) & (shares[:, _MARK] < _MARK_ODDS * shares[:, _LINE])] = _LINE
-        # Ink that looks like a symbol but made none must not pass for wire: it would short the part.
-        unexplained = shares[:, :_FIRST_SYMBOL].sum(axis=1) < 0.1
-        unexplained[list(barred)] = False
-        kind[unexplained] = _FIRST_SYMBOL
-        kind[[piece for members in symbols for piece in members]] = -1
-        wanted = kind > 0 if self.model.segments else kind >= 0
-        if not wanted.any():
-            return []
-        same = np.where(kind[:, None] == kind[graph.neighbours], votes.edges[..., 0], np.float32(-9))
-        leaders = _merging.merge(graph.neighbours, same, _SAME_OBJECT)[-1]
-        found: dict[int, list[int]] = {}
-        for piece, leader in zip(wanted.nonzero()[0].tolist(), leaders[wanted].tolist(), strict=True):
-            found.setdefault(leader, []).append(piece)
-        groups = []
-        for leader, members in found.items():
-            if kind[leader] == _FIRST_SYMBOL:
-                (guesses,) = self._labels.rankings(shares[members, _FIRST_SYMBOL:].mean(0, keepdims=True))
-                ranking: tuple[Match, ...] = (Match(MARK, 1.0), guesses[0])
-            else:
-                ranking = (Match(BACKGROUND[kind[leader]], round(shares.item(leader, kind[leader]), 3)),)
-            groups.append((Group(ink.runs(members), ranking), members))
-        return groups
+    def _near_misses(
+        self, proposed: list[list[int]], scores: _Scores, symbols: list[list[int]]
+    ) -> list[tuple[list[int], Match]]:
+        """Return the likeliest few candidates that were only just refused and lie in no symbol."""
+        found: list[tuple[list[int], Match]] = []
+        odds = scores.odds[: len(proposed)]
+        rows = ((odds > _NEAR_MISS) & (odds <= 0)).nonzero()[0].tolist()
+        taken = {piece for members in symbols for piece in members} if rows else set()
+        for row in sorted(rows, key=lambda row: -odds[row]):
+            if taken.isdisjoint(proposed[row]) and len(found) < _MOST_NEAR_MISSES:
+                taken.update(proposed[row])
+                shares = np.exp(log_softmax(scores.classes[row, None])) / (1 + exp(-odds[row]))
+                found.append((proposed[row], self._labels.rankings(shares)[0][0]))
+        return found

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from fastsketch.ink.trace import STEPS_PER_UNIT, Indices, Trace
 from fastsketch.kernels.dispatch import load
+from fastsketch.parse.graph_network import Floats
 
-Floats = NDArray[np.float32]
 DEGREE = 12
 """Neighbours of each piece."""
 _native = load("piece_graph")

@@ -13,6 +13,7 @@ from fastsketch.parse.stages import Region
 
 class CutRegion:
     def __init__(self, region: Region, segments: bool) -> None:
+        self.segments = segments
         ids, traced = list(region.strokes), trace(list(region.strokes.values()))
         cuts = traced.corners() if segments else np.zeros(len(traced.points), bool)
         rank = {id: k for k, id in enumerate(ids)} if region.decisions else {}

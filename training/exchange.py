@@ -6,7 +6,6 @@ import torch
 from numba.extending import intrinsic, overload
 from torch import Tensor
 
-from fastsketch.parse.network.pieces import DEGREE
 from training.layers import TILE
 
 
@@ -55,10 +54,11 @@ def _forward(
     heard: np.ndarray,
 ) -> None:
     """Finish `messages` in place, add them to the edges, and give each node their mean and maximum."""
-    zero, share = np.float32(0), np.float32(1 / DEGREE)
+    degree = len(neighbours) // len(heard)
+    zero, share = np.float32(0), np.float32(1 / degree)
     for i in range(len(ends)):
         ours, mean, most = ends[i, :TILE], heard[i, :TILE], heard[i, TILE:]
-        for e in range(i * DEGREE, (i + 1) * DEGREE):
+        for e in range(i * degree, (i + 1) * degree):
             theirs, message, old, new = ends[neighbours[e], TILE:], messages[e], edges[e], updated[e]
             for j in range(TILE):
                 _write(message, j, max(_read(message[j]) + ours[j] + theirs[j], zero))
@@ -80,7 +80,8 @@ def _backward(
     slopes: np.ndarray,
     to_ends: np.ndarray,
 ) -> None:
-    zero, share, slope = np.float32(0), np.float32(1 / DEGREE), np.empty(TILE, np.float32)
+    degree = len(neighbours) // len(heard)
+    zero, share, slope = np.float32(0), np.float32(1 / degree), np.empty(TILE, np.float32)
     for i in range(len(heard)):
         ours, most, to_mean, to_most = (
             to_ends[i, :TILE],
@@ -88,7 +89,7 @@ def _backward(
             to_heard[i, :TILE],
             to_heard[i, TILE:],
         )
-        for e in range(i * DEGREE, (i + 1) * DEGREE):
+        for e in range(i * degree, (i + 1) * degree):
             theirs, message, to_edge, out = to_ends[neighbours[e], TILE:], messages[e], to_edges[e], slopes[e]
             for j in range(TILE):
                 sent = _read(message[j])
