@@ -16,7 +16,7 @@ import numpy as np
 
 import fastsketch
 from bench.accuracy.blame import STAGES, faults
-from bench.accuracy.shaking import shaken
+from bench.accuracy.shaking import shaken, with_gaps
 from fastsketch.domains.domain import resolve
 from fastsketch.parse.connectors import EndScorer
 from training.corpus import FOLDS, Json, fold_of, load, scorer, strokes_of
@@ -57,6 +57,7 @@ def main() -> None:
     parser.add_argument(
         "--shaken", type=int, metavar="N", help="score N distorted copies in place of each sketch"
     )
+    parser.add_argument("--gaps", action="store_true", help="with --shaken, also make a circuit's wires miss")
     parser.add_argument("--options", type=json.loads, default={}, help="of the network method, as JSON")
     parser.add_argument("--sheet", type=Path, help="draw up to 24 failures in this picture")
     parser.add_argument("--writers", action="store_true", help="also give each writer's figures")
@@ -75,7 +76,11 @@ def main() -> None:
         sketch for sketch in load(args.set, "train" if args.folds else args.split) if "symbols" in sketch
     ]
     if args.shaken:
-        sketches = [shaken(sketch, seed) for sketch in sketches for seed in range(1, args.shaken + 1)]
+        sketches = [
+            shaken(with_gaps(sketch, seed) if args.gaps and sketch["symbols"] else sketch, seed)
+            for sketch in sketches
+            for seed in range(1, args.shaken + 1)
+        ]
     judged, failures, scores, flagged = defaultdict(list), [], [], Counter()
     for truth in sketches:
         domain = domains[fold_of(truth) if args.folds else 0]

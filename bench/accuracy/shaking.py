@@ -3,6 +3,8 @@
 import numpy as np
 
 from training.corpus import Json
+from training.diagrams.drawing import bounds
+from training.diagrams.real_circuits import labelled
 
 
 def shaken(sketch: Json, seed: int) -> Json:
@@ -33,3 +35,23 @@ def shaken(sketch: Json, seed: int) -> Json:
         z = turn * (z.conj() if mirror else z)
         moved.append({"x": z.real, "y": z.imag})
     return sketch | {"strokes": moved, "id": f"{sketch['id']}~{seed}"}
+
+
+def with_gaps(circuit: Json, seed: int) -> Json:
+    """Return the circuit as a sloppier hand would wire it: each wire's ends fall short or run on."""
+    rng, drawing, wire = np.random.default_rng(seed), labelled(circuit), len(circuit["symbols"])
+    points, owners = np.concatenate(drawing.strokes), np.concatenate(drawing.owners)
+    sizes = [bounds([points[owners == k]])[1] for k in np.unique(owners[owners < wire])]
+    unit, moved = np.median([max(size.real, size.imag) for size in sizes]), []
+    for stroke, own in zip(drawing.strokes, drawing.owners, strict=True):
+        along, z = np.concatenate([[0], abs(np.diff(stroke)).cumsum()]), stroke.copy()
+        for end, from_end in ((0, along), (-1, along[-1] - along)):
+            if own[end] == wire and along[-1] > 0.3 * unit:
+                heading = np.exp(1j * np.angle(stroke[end] - stroke[abs(from_end - 0.4 * unit).argmin()]))
+                slip = unit * complex(
+                    np.clip(0.11 * rng.standard_t(4) - 0.03, -0.6, 0.6), rng.normal(0, 0.06)
+                )
+                free = min(from_end[own != wire].min(initial=along[-1]), 2 * unit) + 1e-9
+                z += heading * slip * min(1, 0.45 * free / abs(slip)) * np.clip(1 - from_end / free, 0, 1)
+        moved.append({"x": z.real, "y": z.imag})
+    return circuit | {"strokes": moved}

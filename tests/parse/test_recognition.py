@@ -14,6 +14,7 @@ from fastsketch.diagram import Geometry
 from fastsketch.domains.circuits.outlines import drawing, outline
 from fastsketch.domains.circuits.parts import KINDS
 from fastsketch.domains.domain import resolve
+from fastsketch.domains.flowcharts import locator as flowchart_locator
 from training.app_examples import HAND, Sheet, divider, flowchart
 
 DRAWINGS = {"circuits": divider(), "flowcharts": flowchart()}
@@ -184,3 +185,12 @@ def test_a_symbol_that_is_only_just_refused_is_reported(domain):
     short = next(diagram for diagram in diagrams if len(diagram.symbols) < len(whole.symbols))
     lost = {symbol.label for symbol in whole.symbols if symbol.id not in {kept.id for kept in short.symbols}}
     assert lost & {p.alternatives[0] for p in short.problems if p.kind == "unexplained-ink"}
+
+
+@pytest.mark.parametrize(("slant", "is_meant"), [(0, False), (0.08, False), (0.25, True), (-0.25, True)])
+@pytest.mark.parametrize("tilt", [0, 0.04, -0.04])
+def test_the_sides_of_a_wide_shape_are_measured_against_its_own_level(slant, is_meant, tilt):
+    corners = np.array([60 * slant, 300 + 60 * slant, 300 + 60j, 60j, 60 * slant]) * np.exp(1j * tilt)
+    strokes = [np.column_stack([corners.real, corners.imag])]
+    assert (flowchart_locator._odds_of_a_slant(strokes) > 0) == is_meant
+    assert flowchart_locator._odds_of_a_slant(strokes * 2) == 0

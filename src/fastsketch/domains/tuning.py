@@ -66,7 +66,8 @@ def tune(
 
 
 def _names(locator: Locator) -> list[str]:
-    return [name for name in _TRIALS if name.partition(".")[0] == _NAMES.get(type(locator))]
+    own = [method for kind, method in _NAMES.items() if isinstance(locator, kind)]
+    return [name for name in _TRIALS if name.partition(".")[0] in own]
 
 
 def _errors(domain: Domain, corrected: Sequence[Diagram]) -> int:

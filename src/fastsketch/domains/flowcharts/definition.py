@@ -7,10 +7,10 @@ from pathlib import Path
 from fastsketch.domains.deferred import deferred
 from fastsketch.domains.domain import Domain
 from fastsketch.domains.flowcharts import shapes, structure
+from fastsketch.domains.flowcharts.locator import FlowchartLocator
 from fastsketch.parse.lone import classify_by
-from fastsketch.parse.network.locator import NetworkLocator
 
-LOCATOR = NetworkLocator(Path(__file__).with_name("network.npz"))
+LOCATOR = FlowchartLocator(Path(__file__).with_name("network.npz"))
 DOMAIN: Domain = Domain(
     "flowcharts",
     shapes.KINDS,
