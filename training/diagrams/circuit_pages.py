@@ -5,10 +5,11 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from training.diagrams.circuit_hand import DIRECTIONS, Bit
 from training.diagrams.circuit_notes import annotate
 from training.diagrams.circuit_parts import STYLES, Part
-from training.diagrams.circuit_pen import DIRECTIONS, Bit, CircuitPen
-from training.diagrams.drawing import Dice, Drawing, Path, disturbed, path
+from training.diagrams.circuit_pen import CircuitPen
+from training.diagrams.drawing import UNFINISHED, Dice, Drawing, Path, disturbed, path
 from training.diagrams.writing import Block
 
 AT_NODES = {"bjt": 3, "fet": 3.5, "op-amp": 2}
@@ -86,7 +87,7 @@ class _Mesh:
         if not any(free) or not dice.chance(sum(free) / 7):
             return
         turn = dice.choices(DIRECTIONS, free)[0]
-        part = self.pen.part(label, self.spacing * (0.3 if label == "op-amp" else 0.6))
+        part = self.pen.hand.part(label, self.spacing * (0.3 if label == "op-amp" else 0.6))
         lead = dice.uniform(0.3, 0.7) * (label == "op-amp" or dice.chance(0.25))
         anchor = complex((part.pins[0] + part.pins[1]).real / 2 + lead, part.pins[2].imag)
         bits, pins = self.pen.place(part, at - turn * anchor, turn)
@@ -144,7 +145,7 @@ class _Mesh:
             if past in self.dotted:
                 pen.join(start, self.nodes[past])
             elif past in self.crossings and way.imag:
-                hops += list(pen.hop(self.nodes[past], way))
+                hops += list(pen.hand.hop(self.nodes[past], way))
             for other in (way, -way) if past in self.crossings else DIRECTIONS:
                 del self.ports[past, other]
             past += way
@@ -189,7 +190,7 @@ def _bridge(pen: CircuitPen) -> None:
 def _amplifier(pen: CircuitPen) -> None:
     """Draw an op-amp whose inputs run side by side, with one or two branches of feedback over it."""
     dice = pen.dice
-    bits, pins = pen.place(pen.part("op-amp"), 0, -1)
+    bits, pins = pen.place(pen.hand.part("op-amp"), 0, -1)
     (near, far), up = sorted(pins[:2], key=lambda pin: pin.imag), -1j
     if dice.chance(0.2):
         near, far, up = far, near, 1j
@@ -214,7 +215,7 @@ def _amplifier(pen: CircuitPen) -> None:
 def _lone_part(pen: CircuitPen) -> None:
     dice = pen.dice
     turn = dice.choice(DIRECTIONS)
-    bits, pins = pen.place(pen.part(dice.choice(list(STYLES))), 0, turn)
+    bits, pins = pen.place(pen.hand.part(dice.choice(list(STYLES))), 0, turn)
     pen.bits += bits
     ways = (-1j, 1j, -1) if len(pins) == 3 else (-1,) if pins[0] == pins[1] else (-1, 1)
     if len(pins) == 3 and ((pins[0] - pins[1]) / turn).imag > 0:
@@ -226,7 +227,10 @@ def _lone_part(pen: CircuitPen) -> None:
 
 
 def generate(
-    dice: Dice, real_parts: Mapping[str, Sequence[Part]], labels: Sequence[Block], unfinished: float = 0.17
+    dice: Dice,
+    real_parts: Mapping[str, Sequence[Part]],
+    labels: Sequence[Block],
+    unfinished: float = UNFINISHED,
 ) -> Drawing:
     """Return one circuit, with some of its parts transplanted from `real_parts` and writing from `labels`."""
     pen, notes = CircuitPen(dice, real_parts), bool(labels) and dice.chance(0.33)
@@ -240,12 +244,12 @@ def generate(
         ).draw()
     if not pen.bits:
         _lone_part(pen)
-    drawing = pen.strokes()
+    drawing = pen.finished()
     if notes:
-        annotate(drawing, dice, pen.hand, labels, pen.mark)
+        annotate(drawing, dice, pen.hand.motor, labels, pen.mark)
     elif dice.chance(0.1):
         drawing.add(
             [dice.choice(drawing.strokes)[:1] + dice.scatter(0.7) + path(0, dice.scatter(0.03))], pen.mark
         )
     turn = np.exp(1j * dice.uniform(0, 7)) if not notes and dice.chance(0.1) else 1
-    return disturbed(drawing, dice, turn, warp=pen.warp, unfinished=unfinished)
+    return disturbed(drawing, dice, turn, warp=pen.hand.warp, unfinished=unfinished)

@@ -11,6 +11,8 @@ from fastsketch.ink.strokes import Stroke
 from training.hand import Hand
 
 Path = NDArray[np.complex128]
+UNFINISHED = 0.17
+"""The usual chance that a drawing is cut short."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,7 +166,7 @@ def disturbed(
     turn: complex = 1,
     mirror: bool = False,
     warp: float = 1.0,
-    unfinished: float = 0.17,
+    unfinished: float = UNFINISHED,
 ) -> Drawing:
     """Return the drawing as another person might make it, on another device, and perhaps unfinished."""
     order = list(range(len(drawing.strokes)))
