@@ -22,7 +22,7 @@ CLASSES = [
 SEGMENTS = True
 WIDTH, ROUNDS = 144, 6
 SETS = ("circuits", "circuit-parts", "class-notes")
-STEPS = (36000, 2500)
+STEPS = (60000, 2500)
 """On generated ink alone, then with real ink."""
 REAL_RATE = 0.001
 """Low, because the real circuits are few."""

@@ -16,7 +16,7 @@ PIN_SLOTS = {label: tuple(range(len(kind.pins))) for label, kind in KINDS.items(
     "bjt": (0, 2, 1),
     "fet": (0, 2, 1),
 }
-LOCATOR = NetworkLocator(Path(__file__).with_name("network.npz"), PIN_SLOTS, bias=0.0, temperature=1.3)
+LOCATOR = NetworkLocator(Path(__file__).with_name("network.npz"), PIN_SLOTS, bias=-0.5, temperature=1.3)
 DOMAIN: Domain = Domain(
     "circuits",
     KINDS,
