@@ -161,8 +161,8 @@ def trained(examples: list[Example], dice: Dice, steps: int) -> Network:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("-o", "--output", type=Path, default=JUNCTION_SCORER.path)
-    parser.add_argument("--drawings", type=int, default=45_000)
-    parser.add_argument("--steps", type=int, default=8000)
+    parser.add_argument("--drawings", type=int, default=55_000)
+    parser.add_argument("--steps", type=int, default=11_000)
     args = parser.parse_args()
 
     torch.set_num_threads(1)

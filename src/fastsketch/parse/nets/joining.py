@@ -8,7 +8,7 @@ from fastsketch.parse.graph_network import Floats
 
 _TO_SHORT = 3.0
 """The log odds that a join must beat if it shorts a part."""
-_TO_RESCUE = -1.0
+_TO_RESCUE = -1.5
 """The same, if a pin would otherwise lead nowhere."""
 _DOUBT = 1.4
 """A join that is made or refused by less than this may be wrong."""
