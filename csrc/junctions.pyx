@@ -15,6 +15,7 @@ cdef enum:
     EDGE_WIDTH = 29
     CROWD = 200
 
+cdef float UNLESS_A_SHORT = 2
 cdef float ON_THE_BODY = -0.6  # a wire that stops on a symbol just suffices for a pin that has no lead
 
 cdef enum Kind:
@@ -133,7 +134,7 @@ cdef void nearest_pins(
 
 cdef inline float plain_odds(double gap, double to_pin) noexcept nogil:
     """An end that is on a wire joins it; one that nearly is does so unless that would short a part."""
-    return 20 if gap < 0.08 and to_pin > 0.4 else 2 if gap < 0.14 else -INFINITY
+    return 20 if gap < 0.08 and to_pin > 0.4 else UNLESS_A_SHORT if gap < 0.14 else -INFINITY
 
 
 cdef double usual_miss(const double* gaps, const Py_ssize_t* pairs, list is_cut):
@@ -253,6 +254,9 @@ def describe(
                 pairs[j, 1] = -1
         for j in range(i * SLOTS + FIRST_WIRE, i * SLOTS + FIRST_PIN if p.kind == END else 0):
             least_odds[j] = plain_odds(gaps[j], gaps[i * SLOTS + FIRST_PIN])
+        for j in range(i * SLOTS + FIRST_WIRE, (i + 1) * SLOTS if p.kind == PIN else 0):
+            if gaps[j] < 0.05:
+                least_odds[j] = UNLESS_A_SHORT
     if count:
         nodes[:, 19] = 10 * usual_miss(&gaps[0], &pairs[0, 0], is_cut) - 1
         nodes[:, 20] = squash(len(wires), 8)

@@ -160,3 +160,15 @@ def test_each_pin_is_offered_the_nearest_pins_of_other_parts(seed):
 def test_only_a_sure_join_may_short_a_part(odds, is_shorted):
     net_of, _ = join(1, [0, 0], np.array([[0, 1], [0, 2]]), np.array([10, odds], np.float32))
     assert (net_of[1] == net_of[2]) == is_shorted
+
+
+@given(
+    turn=st.sampled_from([1, 1j, -1j]), length=st.floats(15, 120), lead=st.sampled_from([0, 3, 10, 40, 300])
+)
+def test_exact_contacts_join_whatever_the_sizes(turn, length, lead):
+    def line(start, end):
+        return [((turn * z).real, (turn * z).imag) for z in (start, end)]
+
+    first, second = nets([[(-40, 0), (0, 0)], line(lead, lead + length)], *[line(0, lead)] * (lead > 0))
+    assert first[1] == second[0]
+    assert len({*first, *second}) == 3
