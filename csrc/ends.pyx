@@ -65,15 +65,12 @@ cdef void enlist(
     End* end, Py_ssize_t item, int slot, int past, const point* path, Py_ssize_t first, Py_ssize_t last
 ) noexcept nogil:
     """Give a stretch of another item's ink a slot. The nearest stretches come first."""
-    cdef Py_ssize_t p, best = first
     while slot < past and end.item[slot] != EMPTY and end.item[slot] != item:
         slot += 1
     if slot == past or end.item[slot] == item:
         return
-    for p in range(first, last + 1):
-        if size(path[p] - end.at) < end.gap[slot]:
-            end.gap[slot], best = size(path[p] - end.at), p
-    end.item[slot], end.foot[slot] = item, path[best]
+    cdef Py_ssize_t best = nearest_point(path, first, last, end.at)
+    end.item[slot], end.foot[slot], end.gap[slot] = item, path[best], size(path[best] - end.at)
     end.tangent[slot] = direction(path[min(best + 6, last)] - path[max(best - 6, first)])
 
 

@@ -95,16 +95,6 @@ cdef void describe_foot(float* out, const Place* p, Wire wire, Py_ssize_t index)
     out[5] = squash(wire.last - wire.first, 16)
 
 
-cdef Py_ssize_t nearest_point(const point* path, Py_ssize_t first, Py_ssize_t last, point to) noexcept nogil:
-    cdef Py_ssize_t k, best = first
-    cdef double squared, least = INFINITY
-    for k in range(first, last + 1):
-        squared = (path[k].real - to.real) ** 2 + (path[k].imag - to.imag) ** 2
-        if squared < least:
-            least, best = squared, k
-    return best
-
-
 cdef void nearest_pins(
     Py_ssize_t* found, const Place* p, const Place* pins, const Py_ssize_t[::1] by_x, double reach
 ) noexcept nogil:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fastsketch.ink.trace import Indices, trace
 from fastsketch.parse.graph_network import Floats
-from fastsketch.parse.network.model import BACKGROUND
+from fastsketch.parse.network.model import FIRST_SYMBOL
 from fastsketch.parse.network.pieces import PieceGraph, piece_graph
 from training.diagrams.drawing import Drawing
 
@@ -70,7 +70,7 @@ def example(drawing: Drawing, classes: list[str], segments: bool) -> Example:
 
 
 def true_symbols(sample: Example) -> list[list[int]]:
-    is_symbol = ~sample.allowed[:, : len(BACKGROUND)].any(axis=1)
+    is_symbol = ~sample.allowed[:, :FIRST_SYMBOL].any(axis=1)
     return [np.flatnonzero(sample.owner == item).tolist() for item in np.unique(sample.owner[is_symbol])]
 
 
@@ -78,14 +78,14 @@ def group_classes(sample: Example, groups: list[list[int]]) -> NDArray[np.bool_]
     """Return what the shape scorer may call each group. A near miss may be called either."""
     weights = sample.graph.weights
     totals = np.bincount(sample.owner, weights)
-    allowed = np.zeros((len(groups), 1 + sample.allowed.shape[1] - len(BACKGROUND)), bool)
+    allowed = np.zeros((len(groups), 1 + sample.allowed.shape[1] - FIRST_SYMBOL), bool)
     for row, members in zip(allowed, groups, strict=True):
         held = np.bincount(sample.owner[members], weights[members])
         item = held.argmax()
         overlap = held[item] / (held.sum() + totals[item] - held[item])
         classes = sample.allowed[(sample.owner == item).argmax()]
-        row[1:] = classes[len(BACKGROUND) :] & (overlap > 0.7)
-        row[0] = overlap < 0.9 or classes[: len(BACKGROUND)].any()
+        row[1:] = classes[FIRST_SYMBOL:] & (overlap > 0.7)
+        row[0] = overlap < 0.9 or classes[:FIRST_SYMBOL].any()
     return allowed
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from fastsketch.parse.network.model import BACKGROUND, EDGE_ROLES, LEAST_PIN_ERROR, PIN_OUTPUTS
+from fastsketch.parse.network.model import EDGE_ROLES, FIRST_SYMBOL, LEAST_PIN_ERROR, PIN_OUTPUTS
 from fastsketch.parse.network.pieces import DEGREE
 from training.diagrams.examples import Example
 from training.graph_network import GraphNetwork, batched, layers, stacked
@@ -22,7 +22,7 @@ class Network(GraphNetwork):
         super().__init__(NODE_INPUTS, EDGE_INPUTS, width, rounds)
         self.classes, self.segments = classes, segments
         self.heads = layers((width, len(classes) + PIN_OUTPUTS), (TILE, len(EDGE_ROLES)))
-        outputs = 2 + len(classes) - len(BACKGROUND)
+        outputs = 2 + len(classes) - FIRST_SYMBOL
         self.scorer = layers((SCORER_INPUTS, 2 * width), (2 * width, width), (width, outputs))
 
     def forward(self, nodes: Tensor, edges: Tensor, neighbours: Tensor) -> tuple[Tensor, Tensor]:
