@@ -17,6 +17,7 @@ import numpy as np
 import fastsketch
 from bench.accuracy.blame import STAGES, faults
 from bench.accuracy.shaking import shaken, with_gaps
+from bench.accuracy.wrong_truth import WRONG_TRUTH
 from fastsketch.domains.domain import resolve
 from fastsketch.parse.connectors import EndScorer
 from training.corpus import FOLDS, Json, fold_of, load, scorer, strokes_of
@@ -92,7 +93,8 @@ def main() -> None:
         doubted = {run[0] for p in found["problems"] if p["kind"] in _DOUBTS for run in p["ink"]}
         if charged:
             failures.append((truth, found, charged))
-            flagged["wrong", any(doubted & (fault.strokes or doubted) for fault in charged)] += 1
+            outcome = "mislabelled" if truth["id"].partition("~")[0] in WRONG_TRUTH else "wrong"
+            flagged[outcome, any(doubted & (fault.strokes or doubted) for fault in charged)] += 1
         else:
             flagged["right", any(p["kind"] in _DOUBTS[:5] for p in found["problems"])] += 1
 
@@ -107,7 +109,7 @@ def main() -> None:
     for low, high in ((0, 0.6), (0.6, 0.85), (0.85, 0.95), (0.95, 1.01)):
         if band := [pair for pair in scores if low <= pair[0] < high]:
             print("scored {:.2f}: {:.0%} right, of {}".format(*np.mean(band, axis=0), len(band)))
-    for outcome in ("wrong", "right"):
+    for outcome in ("wrong", "mislabelled", "right"):
         doubted, trusted = flagged[outcome, True], flagged[outcome, False]
         print(f"{outcome} diagrams with a doubt: {doubted} of {doubted + trusted}")
     if args.sheet and failures:
