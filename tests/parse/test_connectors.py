@@ -174,3 +174,16 @@ def test_a_label_outside_a_shape_goes_to_the_connector_that_it_may_equally_belon
         Region(dict(enumerate(np.array(s, float) for s in (box, line, word)))), groups, {}
     )
     assert [block.owner for block in findings.text] == [findings.connectors[0].id]
+
+
+@pytest.mark.parametrize("speck", [[(250, 60), (251, 63)], [(250, 120), (253, 121)]])
+def test_a_speck_that_leads_nowhere_is_no_connector(speck):
+    result = found(connectors=[[SHAFT, HEAD], [speck]])
+    assert [(c.source, c.target) for c in result.connectors] == [("s0", "s1")]
+    assert [run[0] for run in result.leftover] == [5]
+    assert not result.doubts
+
+
+def test_a_short_arrow_that_leads_nowhere_yet_is_kept():
+    (stub,) = grouped([[(250, 62), (250, 85)], [(245, 78), (250, 85), (255, 78)]])
+    assert (stub.source, stub.target) == ("s1", None)

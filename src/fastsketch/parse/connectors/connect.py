@@ -16,7 +16,7 @@ from fastsketch.parse.connectors.writing import bound_text
 from fastsketch.parse.stages import WRITING, Findings, Group, Region
 
 END_SCORER = EndScorer(Path(__file__).with_name("ends.npz"))
-_LEAST_LOOP = 3.0
+_LEAST_LOOP, _LEAST_STUB = 3.0, 0.3
 
 
 def shapes_among(region: Region, groups: Sequence[Group]) -> dict[int, Symbol]:
@@ -45,12 +45,7 @@ def connect_arrows(
     shapes = shapes_among(region, groups)
     plan = plan_of(region, groups, shapes)
     strokes, links = _linked(cut(region.strokes, plan.runs), plan, scorer)
-    # A short line that leaves a shape and comes straight back is a slip of the pen, not a loop.
-    slips = [
-        k
-        for k, tie in links.items()
-        if tie.source == tie.target is not None and tie.route.length < _LEAST_LOOP
-    ]
+    slips = [k for k, tie in links.items() if _is_a_slip(tie)]
     spare = joined([*findings.leftover(groups), *(run for k in slips for run in links[k].ink)])
     links = {k: tie for k, tie in links.items() if k not in slips}
     ids = {k: shape.id for k, shape in shapes.items()} | {k: ink_id("c", tie.ink) for k, tie in links.items()}
@@ -67,6 +62,13 @@ def connect_arrows(
     learnt = any(group.links for group in groups)
     text = bound_text(region, (g for g in groups if g.label == WRITING), ids, shapes, strokes, learnt)
     return Findings(tuple(shapes.values()), connectors, (), text, spare, tuple(doubts))
+
+
+def _is_a_slip(tie: Link) -> bool:
+    """Tell a short line that comes straight back to its shape, or a speck that leads nowhere."""
+    if tie.source is None or tie.target is None:
+        return tie.route.length < _LEAST_STUB
+    return tie.source == tie.target and tie.route.length < _LEAST_LOOP
 
 
 def _as_connector(id: str, tie: Link, ids: Mapping[int, str], traced: Trace) -> Connector:
