@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, expf
 
 cdef enum:
     LARGEST = 96  # pieces in one group
@@ -12,7 +12,7 @@ def merge(const Py_ssize_t[:, ::1] neighbours, const float[:, :] same, const dou
     cdef Py_ssize_t n = neighbours.shape[0], degree = neighbours.shape[1], i, j, k, level, member, best, met
     result = np.empty((thresholds.shape[0], n), np.intp)
     cdef Py_ssize_t[:, ::1] levels = result
-    cdef Py_ssize_t[:, ::1] work = np.zeros((7, n), np.intp)
+    cdef Py_ssize_t[:, ::1] work = np.zeros((7, n + 1), np.intp)
     cdef Py_ssize_t* group = &work[0, 0]
     cdef Py_ssize_t* following = &work[1, 0]
     cdef Py_ssize_t* last = &work[2, 0]
@@ -20,7 +20,7 @@ def merge(const Py_ssize_t[:, ::1] neighbours, const float[:, :] same, const dou
     cdef Py_ssize_t* count = &work[4, 0]
     cdef Py_ssize_t* touched = &work[5, 0]
     cdef Py_ssize_t* first_in = &work[6, 0]
-    cdef Py_ssize_t[::1] next_in = np.empty(n * degree, np.intp)
+    cdef Py_ssize_t[:, ::1] edges = np.empty((n * degree, 3), np.intp)  # piece, slot, next edge to the same place
     cdef double[:, ::1] sums = np.zeros((2, n))
     cdef double* total = &sums[0, 0]
     cdef double* hope = &sums[1, 0]  # a group's best mean when last looked at
@@ -29,9 +29,10 @@ def merge(const Py_ssize_t[:, ::1] neighbours, const float[:, :] same, const dou
     with nogil:
         for i in range(n):
             group[i], following[i], last[i], size[i], first_in[i], hope[i] = i, -1, i, 1, -1, INFINITY
-        for k in range(n * degree):
-            j = neighbours[k // degree, k % degree]
-            next_in[k], first_in[j] = first_in[j], k
+        for i in range(n):
+            for k in range(degree):
+                j, member = neighbours[i, k], i * degree + k
+                edges[member, 0], edges[member, 1], edges[member, 2], first_in[j] = i, k, first_in[j], member
         for level in range(thresholds.shape[0]):
             merged = True
             while merged:
@@ -45,8 +46,8 @@ def merge(const Py_ssize_t[:, ::1] neighbours, const float[:, :] same, const dou
                             met = tally(group[neighbours[member, k]], same[member, k], total, count, touched, met)
                         k = first_in[member]
                         while k >= 0:
-                            met = tally(group[k // degree], same[k // degree, k % degree], total, count, touched, met)
-                            k = next_in[k]
+                            met = tally(group[edges[k, 0]], same[edges[k, 0], edges[k, 1]], total, count, touched, met)
+                            k = edges[k, 2]
                         member = following[member]
                     best, hope[i] = -1, -INFINITY
                     for k in range(met):
@@ -72,30 +73,61 @@ cdef inline Py_ssize_t tally(
     # The clamp keeps one very sure edge from outvoting all the others.
     total[other] += max(min(score, <float>6), <float>-6)
     count[other] += 1
-    if count[other] == 1:
-        touched[met] = other
-        met += 1
-    return met
+    touched[met] = other
+    return met + (count[other] == 1)
 
 
-def distinct_groups(const Py_ssize_t[:, ::1] levels, const double[::1] gain):
-    cdef Py_ssize_t n = levels.shape[1], level, i
-    cdef Py_ssize_t[::1] size_before = np.zeros(n, np.intp)
+def distinct_groups(const Py_ssize_t[:, :] levels, const double[::1] gain):
+    cdef Py_ssize_t n = levels.shape[1], level, i, first
+    cdef Py_ssize_t[:, ::1] work = np.zeros((3, n), np.intp)
+    cdef Py_ssize_t* size_before = &work[0, 0]
+    cdef Py_ssize_t* following = &work[1, 0]
+    cdef Py_ssize_t* last = &work[2, 0]
+    cdef Py_ssize_t size
     cdef double total
     cdef list found = [], members
     for level in range(levels.shape[0]):
-        groups = {}
         for i in range(n):
-            if levels[level, i] == i:
-                groups[i] = [i]
-            else:
-                (<list>groups[levels[level, i]]).append(i)
-        for members in groups.values():
+            first = levels[level, i]
+            if first != i:
+                following[last[first]] = i
+            following[i], last[first] = -1, i
+        for first in range(n):
+            if levels[level, first] != first:
+                continue
+            i, size, total = first, 0, 0
+            while i >= 0:
+                i, size, total = following[i], size + 1, total + gain[i]
             # Groups only grow, so one of the same first piece and size is the same group.
-            if size_before[<Py_ssize_t>members[0]] != len(members):
-                size_before[<Py_ssize_t>members[0]], total = len(members), 0
-                for i in members:
-                    total += gain[i]
-                if total > 0:
-                    found.append(members)
+            if size != size_before[first] and total > 0:
+                i, members = first, []
+                while i >= 0:
+                    members.append(i)
+                    i = following[i]
+                found.append(members)
+            size_before[first] = size
+    return found
+
+
+def links(const Py_ssize_t[:, ::1] neighbours, const float[:, :, :] logits, list groups, tuple roles, float least):
+    cdef Py_ssize_t[::1] group_of = np.zeros(neighbours.shape[0], np.intp)
+    cdef float[:, ::1] strongest = np.full((len(groups), logits.shape[2]), least, np.float32)
+    cdef Py_ssize_t g, i, k, role, other, turn
+    cdef list found = [], members, ties
+    for g, members in enumerate(groups):
+        for i in members:
+            group_of[i] = g
+    for g, members in enumerate(groups):
+        ties = []
+        for turn in range(2):
+            for i in members:
+                for k in range(neighbours.shape[1]):
+                    other = group_of[neighbours[i, k]]
+                    for role in range(logits.shape[2] if other != g else 0):
+                        if turn == 0:
+                            strongest[other, role] = max(strongest[other, role], logits[i, k, role])
+                        elif strongest[other, role] > least:
+                            ties.append((roles[role], other, 1 / (1 + expf(-strongest[other, role]))))
+                            strongest[other, role] = least
+        found.append(tuple(ties))
     return found

@@ -2,11 +2,45 @@
 
 import numpy as np
 
-from libc.math cimport INFINITY, expf, hypot, log1pf
+from cython cimport floating
+from libc.math cimport INFINITY, expf, hypot, log1pf, logf, rint
 
 cdef enum:
     CELLS = 8
     MEASURES = 6
+
+
+def log_totals(const floating[:, :] logs):
+    result = np.empty((logs.shape[0], 1), np.float32 if floating is float else np.float64)
+    cdef floating[:, ::1] out = result
+    cdef Py_ssize_t i, k
+    cdef floating most, total
+    for i in range(logs.shape[0]):
+        most, total = -INFINITY, 0
+        for k in range(logs.shape[1]):
+            most = max(most, logs[i, k])
+        for k in range(logs.shape[1]):
+            if logs[i, k] > most - 20:
+                total += expf(logs[i, k] - most)
+        out[i, 0] = most + logf(total)
+    return result
+
+
+def rankings(const double[:, :] shares, list names, Py_ssize_t count, match):
+    cdef Py_ssize_t i, k, best, width = shares.shape[1]
+    cdef double[:, ::1] left = np.array(shares, order="C")
+    cdef list found = [], ranking
+    new = tuple.__new__  # several times quicker than calling a named tuple
+    for i in range(shares.shape[0]):
+        ranking = []
+        for _ in range(min(count, width)):
+            best = 0
+            for k in range(width):
+                best = k if left[i, k] > left[i, best] else best
+            ranking.append(new(match, (names[best], rint(1000 * left[i, best]) / 1000)))
+            left[i, best] = -1
+        found.append(tuple(ranking))
+    return found
 
 
 def mean_votes(const float[:, ::1] votes, const double[::1] weights, list groups):
@@ -91,7 +125,7 @@ def surroundings(
     arrays = np.zeros((len(groups), CELLS * CELLS + MEASURES), np.float32), np.zeros(len(groups))
     cdef float[:, ::1] picture = arrays[0]
     cdef double[::1] cohesion = arrays[1]
-    cdef double c = 1, s = 0, x, y, x0, x1, y0, y1, side, length, inside, outside
+    cdef double c = 1, s = 0, x, y, x0, x1, y0, y1, side, scale, length, inside, outside
     cdef float* cell
     cdef list members
     for g, members in enumerate(groups):
@@ -107,29 +141,36 @@ def surroundings(
                 x, y = c * xy[p, 0] + s * xy[p, 1], c * xy[p, 1] - s * xy[p, 0]
                 x0, x1, y0, y1 = min(x0, x), max(x1, x), min(y0, y), max(y1, y)
         side = max(x1 - x0, y1 - y0) + 0.02
+        scale = 1 / side
         for i in members:
             for k in range(neighbours.shape[1]):
                 j = neighbours[i, k]
                 if marks[0, j] == g:
                     if j != i:
                         inner += 1
-                        inside += log1pf(expf(-max(same[i, k], <float>-6)))
+                        inside += surprise(-same[i, k])
                     continue
-                outside += log1pf(expf(min(same[i, k], <float>6)))
+                outside += surprise(same[i, k])
                 if marks[1, j] != g:
                     marks[1, j] = g
                     for p in range(spans[j, 0], spans[j, 1] + 1):
-                        column = cell_of((2 * (c * xy[p, 0] + s * xy[p, 1]) - x0 - x1) / side)
-                        row = cell_of((2 * (c * xy[p, 1] - s * xy[p, 0]) - y0 - y1) / side)
+                        column = cell_of((2 * (c * xy[p, 0] + s * xy[p, 1]) - x0 - x1) * scale)
+                        row = cell_of((2 * (c * xy[p, 1] - s * xy[p, 0]) - y0 - y1) * scale)
                         if column >= 0 and row >= 0:
                             cell = &picture[g, row * CELLS + column]
-                            cell[0] = min(cell[0] + 0.125 / side, 1.5)
+                            cell[0] = min(cell[0] + 0.125 * scale, 1.5)
         cohesion[g] = -(inside + outside) / max(inner, 2)
         cell = &picture[g, CELLS * CELLS]
         cell[0], cell[1] = log1pf(side), log1pf(length / (32 * side))
         cell[2], cell[3] = (x1 - x0) / side, (y1 - y0) / side
         cell[4], cell[5] = c, s
     return arrays
+
+
+cdef inline float surprise(float logit) noexcept nogil:
+    """Return minus the log probability that an edge with this logit is off, within a bound."""
+    cdef float odds = expf(min(logit, <float>6))
+    return odds - <float>0.5 * odds * odds if odds < <float>0.01 else log1pf(odds)
 
 
 cdef inline Py_ssize_t cell_of(double at) noexcept nogil:

@@ -3,7 +3,9 @@
 import numpy as np
 
 cimport numpy as cnp
-from libc.math cimport INFINITY, atan2, exp2, fabs, log2, rint, sqrt
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.math cimport INFINITY, M_PI, exp2, fabs, log2, rint, sqrt
+from libc.string cimport memcpy
 
 cnp.import_array()
 
@@ -30,6 +32,22 @@ def extent(strokes, double complex axis=1):
             x0, y0, x1, y1 = min(x0, x), min(y0, y), max(x1, x), max(y1, y)
             p += cnp.PyArray_DIM(points, 1)
     return x0, y0, x1, y1
+
+
+def xy_bytes(strokes):
+    cdef list found = []
+    cdef cnp.ndarray points
+    cdef const char* p
+    cdef char* out
+    cdef Py_ssize_t i
+    for stroke in strokes:
+        points = checked(stroke)
+        data = PyBytes_FromStringAndSize(NULL, 16 * cnp.PyArray_DIM(points, 0))
+        p, out = <char*>cnp.PyArray_DATA(points), PyBytes_AS_STRING(data)
+        for i in range(cnp.PyArray_DIM(points, 0)):
+            memcpy(out + 16 * i, p + 8 * i * cnp.PyArray_DIM(points, 1), 16)
+        found.append(data)
+    return tuple(found)
 
 
 cdef double typical(const double* sizes, Py_ssize_t count) noexcept nogil:
@@ -129,7 +147,12 @@ cdef inline double turn(const double* p, Py_ssize_t back, Py_ssize_t ahead) noex
     cdef double ax = p[0] - p[-2 * back], ay = p[1] - p[1 - 2 * back]
     cdef double bx = p[2 * ahead] - p[0], by = p[2 * ahead + 1] - p[1]
     cdef double cross = fabs(ax * by - ay * bx), dot = ax * bx + ay * by
-    return cross / dot if cross < 0.3 * dot else atan2(cross, dot)
+    if cross < 0.3 * dot:
+        return cross / dot
+    # The arctangent to 1e-5 (Abramowitz and Stegun 4.4.47), at a fraction of the library's cost.
+    cdef double r = (fabs(dot) - cross) / (fabs(dot) + cross) if cross else 1, rr = r * r
+    r = M_PI / 4 - r * (0.999866 + rr * (-0.3302995 + rr * (0.180141 + rr * (-0.085133 + rr * 0.0208351))))
+    return r if dot >= 0 else M_PI - r
 
 
 def corners(const double[:, ::1] xy, const Py_ssize_t[::1] offsets, double sharp, double wide):
@@ -148,8 +171,37 @@ def corners(const double[:, ::1] xy, const Py_ssize_t[::1] offsets, double sharp
             previous = first
             for i in range(first + 3, last - 2):
                 peak = strength[i] >= 1 and i - previous >= 3
-                for j in range(i - 2, i + 3):
+                for j in range(i - 2, i + 3 if peak else i - 2):
                     peak = peak and strength[i] >= strength[j]
                 if peak:
                     cut[i], previous = 1, i
     return result
+
+
+def pieces(const Py_ssize_t[::1] offsets, cuts):
+    cdef const unsigned char[::1] cut = cuts.view(np.uint8)
+    cdef Py_ssize_t s, i, first, count = 0, most = offsets.shape[0] - 1
+    for i in range(cut.shape[0]):
+        most += cut[i]
+    arrays = np.empty((most, 2), np.intp), np.empty(most, np.intp)
+    cdef Py_ssize_t[:, ::1] spans = arrays[0]
+    cdef Py_ssize_t[::1] stroke = arrays[1]
+    for s in range(offsets.shape[0] - 1):
+        first = offsets[s]
+        for i in range(first + 1, offsets[s + 1]):
+            if cut[i] or i == offsets[s + 1] - 1:
+                spans[count, 0], spans[count, 1], stroke[count] = first, i, s
+                first, count = i, count + 1
+    return arrays[0][:count], arrays[1][:count]
+
+
+def apart(const double[:, ::1] xy, const Py_ssize_t[:, ::1] spans):
+    cdef Py_ssize_t k, count
+    arrays = np.empty((xy.shape[0] + spans.shape[0], 2)), np.zeros(spans.shape[0] + 1, np.intp)
+    cdef double[:, ::1] points = arrays[0]
+    cdef Py_ssize_t[::1] offsets = arrays[1]
+    for k in range(spans.shape[0]):
+        count = spans[k, 1] - spans[k, 0] + 1
+        memcpy(&points[offsets[k], 0], &xy[spans[k, 0], 0], 2 * count * sizeof(double))
+        offsets[k + 1] = offsets[k] + count
+    return arrays[0][: offsets[spans.shape[0]]], arrays[1]

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+cimport numpy as cnp
 from libc.math cimport sqrtf
-from libc.string cimport memset
+
+cnp.import_array()
 
 cdef extern from *:
     """
@@ -16,10 +18,13 @@ cdef extern from *:
     #endif
     #if defined(__GNUC__)
     typedef float lanes __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+    typedef int lane_bits __attribute__((vector_size(4 * LANES)));
+    #define POSITIVE(value) ((lanes)((lane_bits)(value) & ((value) > 0)))
     #else
     #undef LANES
     #define LANES 1
     typedef float lanes;
+    #define POSITIVE(value) ((value) > 0 ? (value) : 0)
     #endif
     #define LOAD(at) (*(const lanes*)(at))
     #define STORE(at, value) (*(lanes*)(at) = (value))
@@ -28,74 +33,109 @@ cdef extern from *:
     enum: LANES
     lanes LOAD(const float*) nogil
     void STORE(float*, lanes) nogil
+    lanes POSITIVE(lanes) nogil
 
 cdef enum:
     TILE = 48
+    NARROW = 16  # outputs that are worked out when only a few are wanted
     MOST_NEIGHBOURS = 24
     BLOCK = 32  # nodes whose working rows stay in the cache
 
 
-cdef inline void multiply_rows(
-    const float* x, Py_ssize_t step, Py_ssize_t count, Py_ssize_t depth, const float* w, Py_ssize_t width, float* out
-) noexcept nogil:
-    """`count` is a constant at each call, so the totals stay in registers."""
-    cdef lanes total[8][3]
-    cdef Py_ssize_t j = 0, k, r, v
-    while j < width:
-        for r in range(count):
-            for v in range(3):
-                total[r][v] = LOAD(out + r * width + j + v * LANES)
-        for k in range(depth):
-            for r in range(count):
-                for v in range(3):
-                    total[r][v] += x[r * step + k] * LOAD(w + k * width + j + v * LANES)
-        for r in range(count):
-            for v in range(3):
-                STORE(out + r * width + j + v * LANES, total[r][v])
-        j += 3 * LANES
+cdef struct Product:
+    # out = start + x @ w, with no negative left if `relu`. Each `_step` is the distance between rows.
+    const float* x
+    const float* w
+    const float* start
+    float* out
+    Py_ssize_t x_step, w_step, start_step, out_step, depth
+    bint relu
 
 
-cdef void multiply(
-    const float* x, Py_ssize_t step, Py_ssize_t rows, Py_ssize_t depth, const float* w, Py_ssize_t width, float* out
+cdef struct OneVector:
+    lanes at[1]
+
+cdef struct ThreeVectors:
+    lanes at[3]
+
+ctypedef fused Totals:
+    OneVector
+    ThreeVectors
+
+
+cdef inline void multiply_tile(
+    const Product* p, Py_ssize_t row, Py_ssize_t rows, Py_ssize_t column, Totals* _
 ) noexcept nogil:
-    """Add x @ w to out. The rows of x are `step` apart, and as many are taken at once as the registers hold."""
+    """`rows` is a constant at each call, and the width is in the type, so the totals stay in registers."""
+    cdef Totals totals[8]
+    cdef Py_ssize_t k, r, v, vectors = sizeof(Totals) // sizeof(lanes), out_step = p.out_step
+    cdef const float* x = p.x + row * p.x_step
+    cdef const float* start = p.start + row * p.start_step + column
+    cdef float* out = p.out + row * out_step + column
+    cdef bint relu = p.relu
+    for r in range(rows):
+        for v in range(vectors):
+            totals[r].at[v] = LOAD(start + r * p.start_step + v * LANES)
+    for k in range(p.depth):
+        for r in range(rows):
+            for v in range(vectors):
+                totals[r].at[v] += x[r * p.x_step + k] * LOAD(p.w + k * p.w_step + column + v * LANES)
+    for r in range(rows):
+        for v in range(vectors):
+            STORE(out + r * out_step + v * LANES, POSITIVE(totals[r].at[v]) if relu else totals[r].at[v])
+
+
+cdef inline void multiply_columns(const Product* p, Py_ssize_t rows, Py_ssize_t column, Totals* kind) noexcept nogil:
+    """Take as many rows at once as the registers hold."""
     cdef Py_ssize_t i = 0
-    while LANES == 16 and i + 8 <= rows:
-        multiply_rows(x + i * step, step, 8, depth, w, width, out + i * width)
+    while (LANES == 16 or Totals is OneVector) and i + 8 <= rows:
+        multiply_tile(p, i, 8, column, kind)
         i += 8
     while i + 4 <= rows:
-        multiply_rows(x + i * step, step, 4, depth, w, width, out + i * width)
+        multiply_tile(p, i, 4, column, kind)
         i += 4
     if rows - i == 3:
-        multiply_rows(x + i * step, step, 3, depth, w, width, out + i * width)
+        multiply_tile(p, i, 3, column, kind)
     elif rows - i == 2:
-        multiply_rows(x + i * step, step, 2, depth, w, width, out + i * width)
+        multiply_tile(p, i, 2, column, kind)
     elif rows - i == 1:
-        multiply_rows(x + i * step, step, 1, depth, w, width, out + i * width)
+        multiply_tile(p, i, 1, column, kind)
 
 
-cdef void apply(
-    const float* x, Py_ssize_t step, Py_ssize_t rows, Py_ssize_t depth, const float* layer, Py_ssize_t width,
-    float* out, bint relu,
+cdef void multiply(Product p, Py_ssize_t rows, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t column = 0
+    while column + 3 * LANES <= width:
+        multiply_columns(&p, rows, column, <ThreeVectors*>NULL)
+        column += 3 * LANES
+    while column < width:
+        multiply_columns(&p, rows, column, <OneVector*>NULL)
+        column += LANES
+
+
+cdef inline Product through(
+    const float* x, Py_ssize_t x_step, Py_ssize_t depth, const float* layer, Py_ssize_t width, float* out, bint relu
 ) noexcept nogil:
-    """Add a layer's outputs to `out`. Its biases are the row after its weights."""
-    cdef Py_ssize_t i, j
-    for i in range(rows):
-        for j in range(width):
-            out[i * width + j] += layer[depth * width + j]
-    multiply(x, step, rows, depth, layer, width, out)
-    for i in range(rows * width if relu else 0):
-        out[i] = out[i] if out[i] > 0 else <float>0
+    """A layer's biases are the row after its weights."""
+    cdef Product p
+    p.x, p.w, p.start, p.out = x, layer, layer + depth * width, out
+    p.x_step, p.w_step, p.start_step, p.out_step = x_step, width, 0, width
+    p.depth, p.relu = depth, relu
+    return p
 
 
-def dense(const float[:, ::1] x, const float[:, ::1] layer, bint relu=False):
-    cdef Py_ssize_t rows = x.shape[0], depth = x.shape[1], width = layer.shape[1]
-    if layer.shape[0] != depth + 1 or width % TILE:
+def dense(const float[:, ::1] x, const float[:, ::1] layer, bint relu=False, Py_ssize_t wanted=0):
+    """Return a layer's outputs: all of them, or at least the first `wanted`."""
+    cdef Py_ssize_t rows = x.shape[0], depth = x.shape[1], width = layer.shape[1], block
+    if layer.shape[0] != depth + 1 or width % TILE or not 0 <= wanted <= width:
         raise ValueError("the layer does not fit its input")
-    result = np.zeros((rows, width), np.float32)
-    cdef float[:, ::1] out = result
+    cdef cnp.npy_intp[2] shape = [rows, NARROW if 0 < wanted <= NARROW else width]
+    cdef cnp.ndarray result = cnp.PyArray_EMPTY(2, shape, cnp.NPY_FLOAT32, 0)
+    cdef Product p = through(&x[0, 0], depth, depth, &layer[0, 0], width, <float*>cnp.PyArray_DATA(result), relu)
+    p.out_step = shape[1]
     with nogil:
-        apply(&x[0, 0], depth, rows, depth, &layer[0, 0], width, &out[0, 0], relu)
+        for block in range((rows + BLOCK - 1) // BLOCK):
+            multiply(p, min(<Py_ssize_t>BLOCK, rows - block * BLOCK), p.out_step)
+            p.x, p.out = p.x + BLOCK * depth, p.out + BLOCK * p.out_step
     return result
 
 
@@ -130,13 +170,15 @@ cdef inline void exchange(
         other = ends + (2 * neighbours[k] + 1) * TILE
         for j in range(TILE):
             messages[k * TILE + j] = own[j] + other[j]
-    multiply(edges, TILE, degree, TILE, weights, TILE, messages)
+    cdef Product p = through(edges, TILE, TILE, weights, TILE, messages, True)
+    p.start, p.start_step = messages, TILE
+    for j in range(TILE // (3 * LANES)):
+        multiply_columns(&p, degree, 3 * LANES * j, <ThreeVectors*>NULL)
     for j in range(TILE):
         total[j] = most[j] = 0
     for k in range(degree):
         for j in range(TILE):
             value = messages[k * TILE + j]
-            value = value if value > 0 else <float>0
             edges[k * TILE + j] += value
             total[j] += value
             most[j] = value if value > most[j] else most[j]
@@ -162,14 +204,16 @@ def rounds(
     cdef float* heard = &room[0] + (64 - <size_t>&room[0] % 64) // 4 % 16  # starts a cache line
     cdef float* hidden = heard + BLOCK * wide
     cdef float* ends = hidden + BLOCK * width
+    cdef float* states
+    cdef Product p
     with nogil:
         for step in range(to_ends.shape[0]):
-            memset(ends, 0, n * 2 * TILE * sizeof(float))
             for block in range(blocks):
                 first, count = block * BLOCK, min(<Py_ssize_t>BLOCK, n - block * BLOCK)
                 for i in range(count):
                     normalise(&nodes[first + i, 0], width, heard + i * wide)
-                apply(heard, wide, count, width, &to_ends[step, 0, 0], 2 * TILE, ends + first * 2 * TILE, False)
+                p = through(heard, wide, width, &to_ends[step, 0, 0], 2 * TILE, ends + first * 2 * TILE, False)
+                multiply(p, count, 2 * TILE)
             for block in range(blocks):
                 first, count = block * BLOCK, min(<Py_ssize_t>BLOCK, n - block * BLOCK)
                 for i in range(first, first + count):
@@ -178,8 +222,10 @@ def rounds(
                         &edges[i * degree, 0], &neighbours[i, 0], degree, &to_messages[step, 0, 0],
                         ends + i * 2 * TILE, ends, heard + (i - first) * wide + width,
                     )
-                memset(hidden, 0, count * width * sizeof(float))
-                apply(heard, wide, count, wide, &to_hidden[step, 0, 0], width, hidden, True)
-                apply(hidden, width, count, width, &to_updates[step, 0, 0], width, &nodes[first, 0], False)
+                multiply(through(heard, wide, wide, &to_hidden[step, 0, 0], width, hidden, True), count, width)
+                multiply(through(hidden, width, width, &to_updates[step, 0, 0], width, heard, False), count, width)
+                states = &nodes[first, 0]
+                for i in range(count * width):
+                    states[i] += heard[i]
         for i in range(n):
             normalise(&nodes[i, 0], width, &nodes[i, 0])

@@ -25,24 +25,24 @@ cdef inline float* put_turned(float* out, const Frame* f, float x, float y, floa
 
 
 cdef inline float* put_direction(float* out, const Frame* f, float x, float y) noexcept nogil:
-    return put_turned(out, f, x, y, 1 / sqrtf(x * x + y * y + <float>1e-8))
+    return put_turned(out, f, x, y, <float>1 / sqrtf(x * x + y * y + <float>1e-8))
 
 
 cdef inline float* put_offset(float* out, const Frame* f, float x, float y) noexcept nogil:
     """Write a vector so that short ones stay distinct and long ones stay bounded."""
-    return put_turned(out, f, x, y, 2 / (sqrtf(x * x + y * y) + <float>0.5))
+    return put_turned(out, f, x, y, <float>2 / (sqrtf(x * x + y * y) + <float>0.5))
 
 
-cdef inline float nearness(float squared) noexcept nogil:
-    return <float>0.3 / (sqrtf(squared) + <float>0.15)
+cdef inline float nearness(float distance) noexcept nogil:
+    return <float>0.3 / (distance + <float>0.15)
 
 
 cdef inline float contrast(float a, float b) noexcept nogil:
-    return 2 * (a - b) / (a + b + <float>0.02)
+    return <float>2 * (a - b) / (a + b + <float>0.02)
 
 
 cdef inline float squash(float value) noexcept nogil:
-    return 2 * value / (fabsf(value) + <float>0.4)
+    return <float>2 * value / (fabsf(value) + <float>0.4)
 
 
 cdef inline Box box_in(const Frame* f, const Piece* p) noexcept nogil:
@@ -114,37 +114,49 @@ cdef inline float overlap(float a0, float a1, float b0, float b1) noexcept nogil
     return max(min(a1, b1) - max(a0, b0) + <float>0.02, <float>0) / (b1 - b0 + <float>0.02)
 
 
-cdef void describe_edge(
-    float* out, const Piece* a, const Piece* b, const Frame* f, const Frame* g, int pieces_on, int strokes_on
-) noexcept nogil:
-    cdef int k, m, end, last = SAMPLES - 1, best = 0x7FFFFFFF, bits, on_short = 0, on_a, on_b
+cdef struct Contact:
+    float x, y, gap  # from the nearest point of a to that of b
+    int on_a, on_b
+    float ends[2][2]  # squared distances from each end of a to b, and from each end of b to a
+
+
+cdef inline void find_contact(Contact* c, const Piece* a, const Piece* b) noexcept nogil:
+    cdef int k, m, last = SAMPLES - 1, best = NEVER, bits, on_short = 0
     cdef bint a_is_short = a.length < b.length
     cdef const Piece* short_one = a if a_is_short else b
     cdef const Piece* long_one = b if a_is_short else a
-    cdef Box box = box_in(f, b)
-    cdef float t, x, y, c = f.c * g.c + f.s * g.s, s = f.c * g.s - f.s * g.c
+    cdef float t, x, y
     for k in range(0, SAMPLES, 3):
         bits = closest(long_one, short_one.x[k], short_one.y[k])
-        if bits < best:
-            best, on_short = bits, k
+        on_short, best = k if bits < best else on_short, min(bits, best)
+        if k == 0 or k == last:
+            c.ends[not a_is_short][k // last] = squared_of(bits)
+    for k in range(2):
+        c.ends[a_is_short][k] = squared_of(closest(short_one, long_one.x[k * last], long_one.y[k * last]))
     m, x, y = best & 15, short_one.x[on_short], short_one.y[on_short]
     t = share_along(long_one, m, x, y)
     x, y = long_one.x[m] + t * long_one.dx[m] - x, long_one.y[m] + t * long_one.dy[m] - y
-    on_a, on_b = on_short if a_is_short else m, m if a_is_short else on_short
-    out = put_offset(out, f, x if a_is_short else -x, y if a_is_short else -y)
-    out = put(out, nearness(squared_of(best)), contrast(sqrtf(squared_of(best)), 0.3 * short_one.size))
-    out = put(out, on_a * 2.0 / last - 1, on_b * 2.0 / last - 1)
+    c.x, c.y, c.gap = x if a_is_short else -x, y if a_is_short else -y, sqrtf(squared_of(best))
+    c.on_a, c.on_b = on_short if a_is_short else m, m if a_is_short else on_short
+
+
+cdef inline void describe_edge(
+    float* out, const Piece* a, const Piece* b, const Frame* f, const Frame* g, const Contact* contact,
+    int pieces_on, int strokes_on,
+) noexcept nogil:
+    cdef int k, end, last = SAMPLES - 1
+    cdef Box box = box_in(f, b)
+    cdef float gap = contact.gap, c = f.c * g.c + f.s * g.s, s = f.c * g.s - f.s * g.c
+    out = put_offset(out, f, contact.x, contact.y)
+    out = put(out, nearness(gap), contrast(gap, <float>0.3 * (a.size if a.length < b.length else b.size)))
+    out = put(out, contact.on_a * <float>(2.0 / last) - 1, contact.on_b * <float>(2.0 / last) - 1)
     for end in range(2):
         k = end * last
         out = put_offset(out, f, b.x[0] - a.x[k], b.y[0] - a.y[k])
         out = put_offset(out, f, b.x[last] - a.x[k], b.y[last] - a.y[k])
-        out = put(
-            out,
-            nearness(squared_of(closest(b, a.x[k], a.y[k]))),
-            nearness(squared_of(closest(a, b.x[k], b.y[k]))),
-        )
+        out = put(out, nearness(sqrtf(contact.ends[0][end])), nearness(sqrtf(contact.ends[1][end])))
     out = put_offset(out, f, g.x - f.x, g.y - f.y)
-    out = put_turned(out, f, g.x - f.x, g.y - f.y, 2 / (a.size + b.size + sqrtf(squared_of(best)) + 0.02))
+    out = put_turned(out, f, g.x - f.x, g.y - f.y, <float>2 / (a.size + b.size + gap + <float>0.02))
     out = put(out, c, s)
     out = put(out, c * c - s * s, 2 * c * s)
     out = put(out, squash(box.x0 - f.box.x0), squash(box.x1 - f.box.x1))
@@ -153,8 +165,8 @@ cdef void describe_edge(
     out = put(out, overlap(box.x0, box.x1, f.box.x0, f.box.x1), overlap(box.y0, box.y1, f.box.y0, f.box.y1))
     out = put(out, 2 * contrast(a.size, b.size), strokes_on == 0)
     out = put(out, pieces_on == 1, pieces_on == -1)
-    out = put(out, squash(0.2 * strokes_on), strokes_on == 1 or strokes_on == -1)
-    put(out, pieces_on == 0, contrast(sqrtf(squared_of(best)), 1))
+    out = put(out, squash(<float>0.2 * strokes_on), strokes_on == 1 or strokes_on == -1)
+    put(out, pieces_on == 0, contrast(gap, 1))
 
 
 cdef inline int enlist(Py_ssize_t* row, int count, int room, int piece) noexcept nogil:
@@ -194,6 +206,9 @@ def describe(
 ):
     cdef int n = spans.shape[0], i, j, k
     cdef Tree tree
+    cdef Contact contacts[MOST_FOUND]
+    if degree > MOST_FOUND:
+        raise ValueError("too many neighbours")
     arrays = (
         np.empty((n, NODE_WIDTH), np.float32),
         np.empty((n * degree, EDGE_WIDTH), np.float32),
@@ -213,11 +228,14 @@ def describe(
                 i == 0 or stroke[i - 1] != stroke[i], i == n - 1 or stroke[i + 1] != stroke[i],
             )
             choose_neighbours(&tree, i, &neighbours[i, 0], degree)
+            # In a loop of their own, these long chains of steps overlap.
+            for k in range(degree):
+                find_contact(contacts + k, tree.pieces + i, tree.pieces + neighbours[i, k])
             for k in range(degree):
                 j = neighbours[i, k]
                 describe_edge(
                     &edges[i * degree + k, 0], tree.pieces + i, tree.pieces + j, frames + i, frames + j,
-                    j - i, stroke[j] - stroke[i],
+                    contacts + k, j - i, stroke[j] - stroke[i],
                 )
         free(tree.pieces)
     return arrays

@@ -6,7 +6,8 @@ from libc.string cimport memcpy, memset
 
 cdef enum:
     SAMPLES = 16
-    LEAF = 8
+    LEAF = 32
+    NEVER = 0x7FFFFFFF
     KNOWN = 32
     MOST_FOUND = 24
     MOST_MEASURED = 160  # for one search: ink piled on one spot still takes linear time
@@ -33,6 +34,7 @@ cdef struct Tree:
     Piece* pieces
     Node* nodes
     int* order
+    float* columns  # x0, y0, x1, y1 and size of the pieces in that order, each padded by a leaf
     int count
 
 cdef struct Search:
@@ -59,7 +61,7 @@ cdef inline float box_gap(Box a, Box b) noexcept nogil:
     cdef float x = max(a.x0 - b.x1, b.x0 - a.x1), y = max(a.y0 - b.y1, b.y0 - a.y1)
     # Clamped at 0 by arithmetic, since a branch here is as good as random.
     x, y = x + fabsf(x), y + fabsf(y)
-    return (x * x + y * y) / 4
+    return (x * x + y * y) * <float>0.25
 
 
 cdef void sample(Piece* p, const double* xy, Py_ssize_t steps) noexcept nogil:
@@ -92,7 +94,7 @@ cdef inline int closest(const Piece* p, float x, float y) noexcept nogil:
 
     Positive floats sort like their bits, and compilers vectorise an integer minimum.
     """
-    cdef int k, bits, best = 0x7FFFFFFF
+    cdef int k, bits, best = NEVER
     cdef float t, ex, ey, squared
     for k in range(SAMPLES):
         t = share_along(p, k, x, y)
@@ -115,7 +117,7 @@ cdef inline float one_way(const Piece* a, const Piece* b) noexcept nogil:
     """Return the least squared distance from the samples of a to the polyline b."""
     cdef float least[SAMPLES]
     cdef int bits[SAMPLES]
-    cdef int best = 0x7FFFFFFF
+    cdef int best = NEVER
     cdef Py_ssize_t k, m
     cdef float t, ex, ey, squared
     for m in range(SAMPLES):
@@ -167,7 +169,11 @@ cdef void split(Tree* tree, int node, int first, int past) noexcept nogil:
 cdef int plant(Tree* tree, const double* xy, const Py_ssize_t* spans, int count) except -1 nogil:
     cdef int i
     tree.count = count
-    tree.pieces = <Piece*>malloc(count * (sizeof(Piece) + sizeof(int)) + (2 * count + 2) * sizeof(Node))
+    cdef int stride = count + LEAF
+    cdef Piece* p
+    tree.pieces = <Piece*>malloc(
+        count * (sizeof(Piece) + sizeof(int)) + (2 * count + 2) * sizeof(Node) + 5 * stride * sizeof(float)
+    )
     if tree.pieces == NULL:
         with gil:
             raise MemoryError
@@ -177,6 +183,12 @@ cdef int plant(Tree* tree, const double* xy, const Py_ssize_t* spans, int count)
         tree.order[i] = i
         sample(&tree.pieces[i], xy + 2 * spans[2 * i], spans[2 * i + 1] - spans[2 * i])
     split(tree, 1, 0, count)
+    tree.columns = <float*>(tree.order + count)
+    memset(tree.columns, 0, 5 * stride * sizeof(float))
+    for i in range(count):
+        p, at = &tree.pieces[tree.order[i]], tree.columns + i
+        at[0], at[stride], at[2 * stride], at[3 * stride] = p.box.x0, p.box.y0, p.box.x1, p.box.y1
+        at[4 * stride] = p.size
     return 0
 
 
@@ -194,10 +206,52 @@ cdef inline bint beyond(Search* s, float squared) noexcept nogil:
     return s.found == s.wanted and squared >= s.distance[s.found - 1]
 
 
+cdef inline void keep(Search* s, int piece, float squared) noexcept nogil:
+    """Put a piece among those found, nearest first."""
+    s.found = min(s.found + 1, s.wanted)
+    cdef int k = s.found - 1
+    while k > 0 and s.distance[k - 1] > squared:
+        s.index[k], s.distance[k] = s.index[k - 1], s.distance[k - 1]
+        k -= 1
+    s.index[k], s.distance[k] = piece, squared
+
+
+cdef inline void search_leaf(Tree* tree, Search* s, int first, int past) noexcept nogil:
+    """Measure the pieces in the order of their boxes' gaps, which are held as in `closest`."""
+    cdef unsigned int gaps[LEAF]
+    cdef unsigned int nearest, rise, least = 0
+    cdef int bits, piece
+    cdef Py_ssize_t k, stride = tree.count + LEAF
+    cdef const float* at = tree.columns + first
+    cdef float squared
+    for k in range(LEAF):
+        squared = box_gap(s.box, Box(at[k], at[stride + k], at[2 * stride + k], at[3 * stride + k]))
+        memcpy(&bits, &squared, 4)
+        gaps[k] = (bits & -LEAF) | <int>k if (<int>k < past - first) & (at[4 * stride + k] >= s.least_size) else NEVER
+    while True:
+        # The gaps below `least` have been dealt with, and wrap round to huge numbers.
+        rise = NEVER - least
+        for k in range(LEAF):
+            rise = min(rise, gaps[k] - least)
+        nearest = least + rise
+        least = nearest + 1
+        if nearest == NEVER or beyond(s, squared_of(nearest & -LEAF)):
+            return
+        piece = tree.order[first + (nearest & (LEAF - 1))]
+        if piece == s.skip:
+            continue
+        s.measured += 1
+        if s.piece == NULL:
+            squared = squared_of(closest(&tree.pieces[piece], s.box.x0, s.box.y0))
+        else:
+            squared = between(tree, s.skip, piece)
+        if not beyond(s, squared):
+            keep(s, piece, squared)
+
+
 cdef void descend(Tree* tree, Search* s, int node, int first, int past, float gap) noexcept nogil:
-    cdef int i, k, half = (first + past) // 2
-    cdef Piece* other
-    cdef float squared, left, right
+    cdef int half = (first + past) // 2
+    cdef float left, right
     if s.measured > MOST_MEASURED or tree.nodes[node].size < s.least_size or beyond(s, gap):
         return
     if past - first > LEAF:
@@ -208,24 +262,8 @@ cdef void descend(Tree* tree, Search* s, int node, int first, int past, float ga
         else:
             descend(tree, s, 2 * node + 1, half, past, right)
             descend(tree, s, 2 * node, first, half, left)
-        return
-    for i in range(first, past):
-        other = &tree.pieces[tree.order[i]]
-        if tree.order[i] == s.skip or other.size < s.least_size or beyond(s, box_gap(s.box, other.box)):
-            continue
-        s.measured += 1
-        if s.piece == NULL:
-            squared = squared_of(closest(other, s.box.x0, s.box.y0))
-        else:
-            squared = between(tree, s.skip, tree.order[i])
-        if beyond(s, squared):
-            continue
-        s.found = min(s.found + 1, s.wanted)
-        k = s.found - 1
-        while k > 0 and s.distance[k - 1] > squared:
-            s.index[k], s.distance[k] = s.index[k - 1], s.distance[k - 1]
-            k -= 1
-        s.index[k], s.distance[k] = tree.order[i], squared
+    else:
+        search_leaf(tree, s, first, past)
 
 
 cdef inline void search(

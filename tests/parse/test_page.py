@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fastsketch.diagram import Geometry, Problem, Symbol, ink_id
 from fastsketch.ink.strokes import Ink, Pen
+from fastsketch.parse.naming import steady_ids
 from fastsketch.parse.page import Page
 from fastsketch.parse.stages import Decision, Findings
 from tests.needs import need_corpus
@@ -93,15 +93,8 @@ def test_a_diagram_keeps_empty_strokes_and_pens_and_outlives_changes():
 
 
 def test_a_parts_id_ignores_where_its_wire_ends():
-    def ids(*inks):
-        box, parser = Geometry((0, 0), (1, 1)), Recorder()
-        parts = [Symbol(ink_id("s", ink), "part", ink, box, pins=((0, 0),)) for ink in inks]
-        parser.parse = lambda region: Findings(parts, doubts=(Problem("open-pin", "", subject=parts[1].id),))
-        diagram = Page(parser, grid(0)).diagram()
-        return [*(symbol.id for symbol in diagram.symbols), diagram.doubts[0].subject]
-
-    assert ids(((3, 10, 40),), ((3, 60, 90),)) == ["s3", "s3_1", "s3_1"]
-    assert ids(((2, 0, 4), (3, 0, 41)), ((3, 58, 90),)) == ["s3", "s3_1", "s3_1"]
+    assert steady_ids([((3, 10, 40),), ((3, 60, 90),)]) == ["s3", "s3_1"]
+    assert steady_ids([((3, 58, 90),), ((2, 0, 4), (3, 0, 41))]) == ["s3_1", "s3"]
 
 
 @pytest.mark.parametrize("name", ["circuits", "class-notes", "logic-circuits"])

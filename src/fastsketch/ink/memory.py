@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from fastsketch.ink.strokes import Stroke
+from fastsketch.kernels._tracing import xy_bytes
 
 T = TypeVar("T")
 MOST_POINTS = 1024
@@ -24,6 +25,6 @@ def remembering(
 
     def remembered(strokes: Sequence[Stroke], *extras: Hashable) -> T:
         ask = by_key if sum(map(len, strokes)) <= most_points else by_key.__wrapped__
-        return ask(tuple([np.asarray(stroke, np.float64)[:, :2].tobytes() for stroke in strokes]), *extras)
+        return ask(xy_bytes(strokes), *extras)
 
     return remembered

@@ -1,5 +1,18 @@
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
+
+_Float = TypeVar("_Float", bound=np.floating)
+_Match = TypeVar("_Match", bound=tuple[str, float])
+
+def log_totals(logs: NDArray[_Float]) -> NDArray[_Float]:
+    """Return a column: the log of the sum of the exponentials of each row, to single precision."""
+
+def rankings(
+    shares: NDArray[np.float64], names: list[str], count: int, match: type[_Match]
+) -> list[tuple[_Match, ...]]:
+    """Return the `count` largest shares of each row, to three places, each with its column's name."""
 
 def mean_votes(
     votes: NDArray[np.float32], weights: NDArray[np.float64], groups: list[list[int]]

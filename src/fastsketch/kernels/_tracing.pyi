@@ -6,6 +6,9 @@ from numpy.typing import NDArray
 def extent(strokes: Iterable[NDArray[np.float64]], axis: complex = 1) -> tuple[float, float, float, float]:
     """Return the left, top, right and bottom of the strokes, measured along the unit vector `axis`."""
 
+def xy_bytes(strokes: Iterable[NDArray[np.float64]]) -> tuple[bytes, ...]:
+    """Return the x and y of each stroke, as doubles."""
+
 def in_units(
     strokes: Iterable[NDArray[np.float64]], unit: float
 ) -> tuple[NDArray[np.float64], NDArray[np.intp], tuple[float, float], float]:
@@ -23,3 +26,9 @@ def corners(
     xy: NDArray[np.float64], offsets: NDArray[np.intp], sharp: float, wide: float
 ) -> NDArray[np.bool_]:
     """Mark the peaks of turning: about `sharp` radians over two points each way, or `wide` over five."""
+
+def pieces(offsets: NDArray[np.intp], cuts: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Cut strokes at the marked points, and return each piece's first and last point, and its stroke."""
+
+def apart(xy: NDArray[np.float64], spans: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """Return points and offsets in which each of `pieces` has its own copy of a cut that two share."""

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsketch.kernels._pooling import log_totals
+
 
 def aligned(layer: np.ndarray) -> NDArray[np.float32]:
     """Widen to float32 at the start of a cache line, so that no vector load straddles two."""
@@ -13,5 +15,4 @@ def aligned(layer: np.ndarray) -> NDArray[np.float32]:
 
 
 def log_softmax(logits: np.ndarray) -> np.ndarray:
-    shifted = logits - logits.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return logits - log_totals(logits)

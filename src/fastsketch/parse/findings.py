@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fastsketch.diagram import Geometry, Problem, Symbol, ink_id
+from fastsketch.diagram import Geometry, Problem, Symbol
 from fastsketch.ink.strokes import Point, Runs, Stroke, cut, joined, whole, without
 from fastsketch.kernels._tracing import extent
 from fastsketch.parse.stages import LINE, MARK, WRITING, Group, Region
@@ -42,9 +42,9 @@ def leftover(groups: Iterable[Group]) -> Runs:
 
 
 def as_symbol(
-    group: Group, geometry: Geometry, pins: tuple[Point, ...] = (), nets: tuple[str, ...] = ()
+    id: str, group: Group, geometry: Geometry, pins: tuple[Point, ...] = (), nets: tuple[str, ...] = ()
 ) -> Symbol:
-    (label, score), id = group.ranking[0], ink_id("s", group.ink)
+    label, score = group.ranking[0]
     return Symbol(id, label, group.ink, geometry, score, group.ranking[1:], group.variant, pins, nets)
 
 

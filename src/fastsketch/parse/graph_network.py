@@ -27,6 +27,10 @@ class GraphNetwork:
     def layer(self, name: str, inputs: Floats, relu: bool = False) -> Floats:
         return _native.dense(inputs, self._layers[name], relu)
 
+    def head(self, name: str, inputs: Floats, outputs: int) -> Floats:
+        """Return the first few outputs of a last layer."""
+        return _native.dense(inputs, self._layers[name], False, outputs)[:, :outputs]
+
     def __call__(self, nodes: Floats, edges: Floats, neighbours: Indices) -> tuple[Floats, Floats]:
         """Return the states of the nodes and of the edges."""
         nodes = self.layer("nodes.1", self.layer("nodes.0", nodes, relu=True))

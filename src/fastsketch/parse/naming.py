@@ -1,6 +1,6 @@
-"""Changing the ids in a region's findings."""
+"""Giving and changing the ids in a region's findings."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,25 +8,22 @@ from fastsketch.ink.strokes import Run, Runs
 from fastsketch.parse.stages import Findings
 
 
-def steadily_named(findings: Findings) -> Findings:
-    """Name each part after a stroke and its turn in that stroke.
+def steady_ids(inks: Sequence[Runs]) -> list[str]:
+    """Name each part of a wired diagram after a stroke and its turn in that stroke.
 
     Where a part ends and its wire begins shifts a little with every other stroke, so neither a point's index
     nor a short lead may count.
     """
-    if not any(symbol.pins for symbol in findings.symbols):
-        return findings
-    names, turn, previous = {}, 0, -1
-    for (stroke, _, _), id in sorted((_main_run(symbol.ink), symbol.id) for symbol in findings.symbols):
+    ids, turn, previous = [""] * len(inks), 0, -1
+    for (stroke, _, _), index in sorted(zip(map(_main_run, inks), range(len(inks)), strict=True)):
         turn, previous = turn + 1 if stroke == previous else 0, stroke
-        if id != (name := f"s{stroke}_{turn}" if turn else f"s{stroke}"):
-            names[id] = name
-    return renamed(findings, names)
+        ids[index] = f"s{stroke}_{turn}" if turn else f"s{stroke}"
+    return ids
 
 
 def _main_run(ink: Runs) -> Run:
-    longest = max(past - first for _, first, past in ink)
-    return min(run for run in ink if 2 * (run[2] - run[1]) >= longest)
+    longest = max([past - first for _, first, past in ink])
+    return min([run for run in ink if 2 * (run[2] - run[1]) >= longest])
 
 
 def renamed(findings: Findings, names: Mapping[str, str | None]) -> Findings:

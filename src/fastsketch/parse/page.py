@@ -11,7 +11,6 @@ from fastsketch.diagram import Diagram, Rules
 from fastsketch.ink.index import StrokeIndex
 from fastsketch.ink.strokes import Ink, Pen, Stroke
 from fastsketch.kernels._regions import split, stroke_rows
-from fastsketch.parse.naming import steadily_named
 from fastsketch.parse.stages import Decision, Findings, Region
 
 _SORTED_FROM = 4096
@@ -130,8 +129,7 @@ class Page:
             row_keys, keys = self._split()
             known = self._parsed
             for key, region in self._regions(row_keys, [key for key in keys if key not in known]):
-                findings = steadily_named(self._parse(region))
-                known[key] = Parsed(next(iter(region.strokes)), region, findings)
+                known[key] = Parsed(next(iter(region.strokes)), region, self._parse(region))
             self._parsed, self._is_stale = {key: known[key] for key in keys}, False
         return self._parsed
 

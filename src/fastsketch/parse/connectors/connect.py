@@ -21,7 +21,9 @@ _LEAST_LOOP, _LEAST_STUB = 3.0, 0.3
 
 def shapes_among(region: Region, groups: Sequence[Group]) -> dict[int, Symbol]:
     return {
-        index: findings.as_symbol(group, group.geometry or findings.box_of(region, group.ink))
+        index: findings.as_symbol(
+            ink_id("s", group.ink), group, group.geometry or findings.box_of(region, group.ink)
+        )
         for index, group in enumerate(groups)
         if findings.is_symbol(group)
     }

@@ -9,6 +9,7 @@ from fastsketch.diagram import Match, Problem, Symbol, SymbolKind, Text, Wire, i
 from fastsketch.ink.strokes import Point, Run, joined
 from fastsketch.ink.trace import STEPS_PER_UNIT
 from fastsketch.parse import findings
+from fastsketch.parse.naming import steady_ids
 from fastsketch.parse.nets.joining import join
 from fastsketch.parse.nets.junctions import JunctionScorer, junction_graph
 from fastsketch.parse.nets.wiring import SPECK, Wiring, lay_out
@@ -27,11 +28,12 @@ def connect_nets(
 ) -> Findings:
     """Trace the nets. A doubtful symbol that then makes no sense in the circuit is given up."""
     found = _connect(region, groups, kinds, place)
+    doubtful = [symbol for symbol in found.symbols if symbol.nets and _sureness(symbol) < _SURE_ANYWHERE]
+    if not doubtful:
+        return found
     on_net = Counter(net for symbol in found.symbols for net in set(symbol.nets))
     wired = {wire.net for wire in found.wires}
-    instead = {
-        symbol.ink: label for symbol in found.symbols if (label := _more_likely(symbol, on_net, wired))
-    }
+    instead = {symbol.ink: label for symbol in doubtful if (label := _more_likely(symbol, on_net, wired))}
     if not instead:
         return found
     revised = [
@@ -40,17 +42,19 @@ def connect_nets(
     return _connect(region, revised, kinds, place)
 
 
+def _sureness(symbol: Symbol) -> float:
+    """Return the probability that this is a symbol of any kind."""
+    return symbol.score + sum([match.score for match in symbol.alternatives])
+
+
 def _more_likely(symbol: Symbol, on_net: Counter[str], wired: set[str]) -> str | None:
     """Return what a shorted, stranded or half-wired symbol is more likely to be, if anything."""
-    sureness = symbol.score + sum(match.score for match in symbol.alternatives)
-    if sureness >= _SURE_ANYWHERE or not symbol.nets:
-        return None
     if len(set(symbol.nets)) == 1 < len(symbol.nets):
         return LINE
     if all(on_net[net] == 1 for net in symbol.nets):
         return MARK if max(on_net.values()) > 1 else None
     has_bare_pin = any(on_net[net] == 1 and net not in wired for net in symbol.nets)
-    return LINE if has_bare_pin and sureness < _SURE_HALF_WIRED else None
+    return LINE if has_bare_pin and _sureness(symbol) < _SURE_HALF_WIRED else None
 
 
 def _connect(
@@ -61,8 +65,8 @@ def _connect(
     net_of, close_calls = join(len(wiring.wires), symbol_of_pin, graph.pairs, JUNCTION_SCORER(graph))
     wires, specks = _wires(wiring, net_of)
     names, nets_of_pins = {net: wire.net for net, wire in wires.items()}, iter(net_of[len(wiring.wires) :])
-    symbols, doubts = [], []
-    for part, box, pins in zip(wiring.parts, wiring.boxes, wiring.pins, strict=True):
+    symbols, doubts, ids = [], [], steady_ids([part.ink for part in wiring.parts])
+    for id, part, box, pins in zip(ids, wiring.parts, wiring.boxes, wiring.pins, strict=True):
         on = [
             names.get(net) or names.setdefault(net, f"{ink_id('p', part.ink)}p{k}")
             for k, net in enumerate(islice(nets_of_pins, len(pins)))
@@ -71,10 +75,10 @@ def _connect(
         geometry = part.geometry or (
             findings.box_of(region, part.ink, *place(part.label, box.center, at)) if place else box
         )
-        symbols.append(findings.as_symbol(part, geometry, at, tuple(on)))
+        symbols.append(findings.as_symbol(id, part, geometry, at, tuple(on)))
         if part.certainty < findings.SURE and kinds[part.label].is_polar:
             message = f"Which way round this {part.label.replace('-', ' ')} goes is a guess."
-            doubts.append(Problem("guessed-polarity", message, part.ink, symbols[-1].id))
+            doubts.append(Problem("guessed-polarity", message, part.ink, id))
     if close_calls:
         inks = [*((run,) for run in wiring.runs), *(wiring.parts[k].ink for k in symbol_of_pin)]
         doubts += [

@@ -64,6 +64,6 @@ class JunctionScorer:
     def __call__(self, graph: JunctionGraph) -> Floats:
         """Return each edge's log odds that its pair is joined there."""
         _, edges = self._network(graph.nodes, graph.edges, graph.neighbours)
-        odds = np.maximum(self._network.layer("heads.0", edges)[:, 0], graph.least_odds)
+        odds = np.maximum(self._network.head("heads.0", edges, 1)[:, 0], graph.least_odds)
         odds[graph.pairs[:, 1] < 0] = -np.inf
         return odds

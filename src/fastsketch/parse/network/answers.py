@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.diagram import Match
+from fastsketch.kernels import _merging, _pooling
 from fastsketch.parse.network.model import EDGE_ROLES, Votes
 from fastsketch.parse.network.pieces import PieceGraph
 
@@ -24,37 +25,18 @@ class Labels:
         self._names = list(self._variants)
         self._starts = np.array([variants[0][0] for variants in self._variants.values()])
 
-    def rankings(self, shares: NDArray[np.float64]) -> list[tuple[Match, ...]]:
-        by_label = np.add.reduceat(shares, self._starts, axis=1)
-        best = (-by_label).argsort(axis=1, kind="stable")[:, :_ALTERNATIVES].tolist()
-        rows = by_label.astype(float).round(3).tolist()
-        return [
-            tuple([Match(self._names[k], row[k]) for k in order])
-            for row, order in zip(rows, best, strict=True)
-        ]
+    def rankings(self, shares: NDArray[np.floating]) -> list[tuple[Match, ...]]:
+        by_label = np.add.reduceat(shares, self._starts, axis=1, dtype=float)
+        return _pooling.rankings(by_label, self._names, _ALTERNATIVES, Match)
 
-    def variant(self, label: str, shares: NDArray[np.float64]) -> str | None:
-        return max(self._variants.get(label, [(0, "")]), key=lambda entry: shares[entry[0]])[1] or None
+    def variant(self, label: str, shares: Sequence[float]) -> str | None:
+        variants = self._variants.get(label, [(0, "")])
+        best = max(variants, key=lambda entry: shares[entry[0]]) if len(variants) > 1 else variants[0]
+        return best[1] or None
 
 
 def links(
     graph: PieceGraph, votes: Votes, groups: list[list[int]]
 ) -> list[tuple[tuple[str, int, float], ...]]:
     """Return each group's ties to others: the strongest edge of each role."""
-    group_of = np.zeros(len(graph.spans), np.intp)
-    group_of[[piece for members in groups for piece in members]] = [
-        k for k, members in enumerate(groups) for _ in members
-    ]
-    logits = votes.edges[..., 1:]
-    piece, slot, role = (logits > _FAINTEST_LINK).nonzero()
-    shares = 1 / (1 + np.exp(-logits[piece, slot, role]))
-    order = shares.argsort()
-    rows = (
-        column[order].tolist() for column in (group_of[piece], role, group_of[graph.neighbours[piece, slot]])
-    )
-    strongest = dict(zip(zip(*rows, strict=True), shares[order].tolist(), strict=True))
-    found: list[list[tuple[str, int, float]]] = [[] for _ in groups]
-    for (group, kind, other), share in strongest.items():
-        if group != other:
-            found[group].append((EDGE_ROLES[kind + 1], other, share))
-    return [tuple(ties) for ties in found]
+    return _merging.links(graph.neighbours, votes.edges[..., 1:], groups, EDGE_ROLES[1:], _FAINTEST_LINK)

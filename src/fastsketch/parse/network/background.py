@@ -22,6 +22,9 @@ def grouped(
 ) -> list[Held]:
     """Group what no symbol took into connectors, writing and marks. Wire needs no groups."""
     graph, shares = ink.graph, np.exp(votes.classes)
+    taken = set[int]().union(*symbols)
+    if ink.segments and taken.issuperset((shares[:, _LINE] <= 0.5).nonzero()[0].tolist()):
+        return []
     kind = shares[:, :FIRST_SYMBOL].argmax(axis=1)
     if ink.segments:
         kind[(kind == _MARK) & (shares[:, _MARK] < _MARK_ODDS * shares[:, _LINE])] = _LINE
@@ -29,22 +32,17 @@ def grouped(
     unexplained = shares[:, :FIRST_SYMBOL].sum(axis=1) < 0.1
     unexplained[list(barred)] = False
     kind[unexplained] = FIRST_SYMBOL
-    kind[[piece for members in symbols for piece in members]] = -1
+    kind[list(taken)] = -1
     wanted = kind > 0 if ink.segments else kind >= 0
-    if not wanted.any():
-        return []
     same = np.where(kind[:, None] == kind[graph.neighbours], votes.edges[..., 0], np.float32(-9))
-    leaders = _merging.merge(graph.neighbours, same, _SAME_OBJECT)[-1]
-    found: dict[int, list[int]] = {}
-    for piece, leader in zip(wanted.nonzero()[0].tolist(), leaders[wanted].tolist(), strict=True):
-        found.setdefault(leader, []).append(piece)
-    groups = []
-    for leader, members in found.items():
-        if kind[leader] == FIRST_SYMBOL:
+    levels = _merging.merge(graph.neighbours, same, _SAME_OBJECT)
+    kinds, groups = kind.tolist(), []
+    for members in _merging.distinct_groups(levels[-1:], wanted.astype(float)):
+        if (own := kinds[members[0]]) == FIRST_SYMBOL:
             (guesses,) = labels.rankings(shares[members, FIRST_SYMBOL:].mean(0, keepdims=True))
             ranking: tuple[Match, ...] = (Match(MARK, 1.0), guesses[0])
         else:
-            ranking = (Match(BACKGROUND[kind[leader]], round(shares.item(leader, kind[leader]), 3)),)
+            ranking = (Match(BACKGROUND[own], round(shares.item(members[0], own), 3)),)
         groups.append((Group(ink.runs(members), ranking), members))
     return groups
 

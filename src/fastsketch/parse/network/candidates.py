@@ -5,9 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsketch.ink.strokes import Stroke
-from fastsketch.ink.trace import Indices
-from fastsketch.kernels import _merging, _pooling
+from fastsketch.kernels import _merging, _pooling, _tracing
 from fastsketch.parse.graph_network import Floats
 from fastsketch.parse.network.model import FIRST_SYMBOL, LEAST_PIN_ERROR, Votes
 from fastsketch.parse.network.pieces import PieceGraph
@@ -38,18 +36,6 @@ class Views(NamedTuple):
     """The network's logit that the first two places are in the right order."""
 
 
-def _apart(graph: PieceGraph) -> tuple[Stroke, Indices]:
-    """Return points and offsets in which each piece has its own copy of a cut that two share."""
-    traced, spans = graph.trace, graph.spans
-    if len(spans) == len(traced.offsets) - 1:
-        return traced.points, traced.offsets
-    counts = spans[:, 1] - spans[:, 0] + 1
-    offsets = np.concatenate([[0], counts.cumsum()])
-    return traced.points.take(
-        np.arange(offsets[-1]) + (spans[:, 0] - offsets[:-1]).repeat(counts), axis=0
-    ), offsets
-
-
 def describe(graph: PieceGraph, votes: Votes, groups: list[list[int]], along_pins: bool) -> Views:
     """Draw each group upright, or turned so that its pins lie level: then one example teaches every angle."""
     points, spans = graph.trace.points, graph.spans
@@ -62,5 +48,5 @@ def describe(graph: PieceGraph, votes: Votes, groups: list[list[int]], along_pin
     around, cohesion = _pooling.surroundings(
         points, spans, graph.neighbours, votes.edges[..., 0], groups, axes
     )
-    pictures = group_features(*_apart(graph), groups, stretch=0.5, warps=warps)
+    pictures = group_features(*_tracing.apart(points, spans), groups, stretch=0.5, warps=warps)
     return Views(np.concatenate([pictures, around], axis=1), cohesion, places, order)

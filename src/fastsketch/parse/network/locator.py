@@ -91,7 +91,7 @@ class NetworkLocator:
             members.append(own)
         if not self.model.segments:
             groups = [
-                g._replace(links=ties) if ties else g
+                Group(g.ink, g.ranking, g.variant, g.geometry, g.pins, g.certainty, ties)
                 for g, ties in zip(groups, links(ink.graph, votes, members), strict=True)
             ]
         # A decision's ink need not end where a piece does.
@@ -101,10 +101,10 @@ class NetworkLocator:
         views = candidates.describe(ink.graph, votes, groups, self.model.segments)
         shape_odds, shape_order = self.model.shape_scores(views.features)
         vote, mass = _pooling.mean_votes(votes.classes, ink.graph.weights, groups)
-        vote_odds = vote[:, FIRST_SYMBOL:] - np.logaddexp.reduce(vote[:, :FIRST_SYMBOL], axis=1)[:, None]
+        vote_odds = vote[:, FIRST_SYMBOL:] - _pooling.log_totals(vote[:, :FIRST_SYMBOL])
         share = self.scorer_share
         classes = (1 - share) * vote_odds + share * shape_odds
-        odds = np.logaddexp.reduce(classes, axis=1) + self.cohesion_weight * views.cohesion + self.bias
+        odds = _pooling.log_totals(classes)[:, 0] + self.cohesion_weight * views.cohesion + self.bias
         order = shape_order if views.order is None else (1 - share) * views.order + share * shape_order
         return _Scores(classes, odds, mass, views.places, order)
 
@@ -129,12 +129,14 @@ class NetworkLocator:
                 label = decision.label or ranking[0].label
                 ranking = (Match(label, 1.0), *(match for match in ranking if match.label != label))
             variant = self._labels.variant(ranking[0].label, classes[index])
-            group = Group(decision.ink if decision else ink.runs(own), ranking, variant)
-            if slots := self.pin_slots.get(group.label):
+            runs = decision.ink if decision else ink.runs(own)
+            if slots := self.pin_slots.get(ranking[0].label):
                 (first, second, odd), order = places[index], orders[index]
                 voted = (first, second, odd) if order >= 0 else (second, first, odd)
                 pins = tuple([ink.graph.trace.to_page(voted[k]) for k in slots])
-                group = Group(group.ink, ranking, variant, None, pins, 1 / (1 + exp(-abs(order))))
+                group = Group(runs, ranking, variant, None, pins, 1 / (1 + exp(-abs(order))))
+            else:
+                group = Group(runs, ranking, variant)
             if decision:
                 group = group._replace(variant=decision.variant or variant, geometry=decision.geometry)
                 group = group._replace(pins=decision.pins, certainty=1.0) if decision.pins else group

@@ -43,7 +43,7 @@ class Model:
     def votes(self, graph: PieceGraph) -> Votes:
         nodes, edges = self._network(graph.nodes, graph.edges, graph.neighbours)
         outputs, count = self._network.layer("heads.0", nodes), len(self.classes)
-        roles = self._network.layer("heads.1", edges).reshape(len(nodes), DEGREE, -1)[..., : len(EDGE_ROLES)]
+        roles = self._network.head("heads.1", edges, len(EDGE_ROLES)).reshape(len(nodes), DEGREE, -1)
         return Votes(log_softmax(outputs[:, :count]), outputs[:, count : count + PIN_OUTPUTS], roles)
 
     def shape_scores(self, features: Floats) -> tuple[Floats, Floats]:

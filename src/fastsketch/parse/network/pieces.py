@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsketch.ink.trace import STEPS_PER_UNIT, Indices, Trace
+from fastsketch.kernels import _tracing
 from fastsketch.kernels.dispatch import load
 from fastsketch.parse.graph_network import Floats
 
@@ -31,11 +32,7 @@ class PieceGraph(NamedTuple):
 
 def piece_graph(trace: Trace, cuts: NDArray[np.bool_], upright: bool) -> PieceGraph:
     """Describe the pieces between `cuts`: on the page's axes if `upright`, else each in its own frame."""
-    firsts, lasts = cuts.copy(), cuts.copy()
-    starts, ends = trace.offsets[:-1], trace.offsets[1:] - 1
-    firsts[starts], firsts[ends], lasts[starts], lasts[ends] = True, False, False, True
-    spans = np.column_stack([firsts.nonzero()[0], lasts.nonzero()[0]])
-    stroke = ends.searchsorted(spans[:, 0])
+    spans, stroke = _tracing.pieces(trace.offsets, cuts)
     weights = np.minimum(np.maximum((spans[:, 1] - spans[:, 0]) / STEPS_PER_UNIT, 0.1), 1.5)
     return PieceGraph(
         trace, spans, stroke, weights, *_native.describe(trace.points, spans, stroke, DEGREE, upright)

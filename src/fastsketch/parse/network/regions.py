@@ -37,6 +37,8 @@ class CutRegion:
 
     def runs(self, members: Iterable[int]) -> Runs:
         """Return the ink of ascending pieces."""
+        if not self.segments:
+            return tuple([self._runs[piece] for piece in members])
         runs: list[Run] = []
         for piece in members:
             run = self._runs[piece]
