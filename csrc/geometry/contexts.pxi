@@ -100,7 +100,7 @@ cdef void chi_squared(const Shape* a, const Shape* b, double* costs) noexcept no
     """
     cdef double shares[BINS]
     cdef const double* rows[BINS]
-    cdef vec g, h, cost
+    cdef vec g, h, g2, h2, cost
     cdef Py_ssize_t i, j
     cdef int k, used
     for i in range(a.count):
@@ -110,9 +110,13 @@ cdef void chi_squared(const Shape* a, const Shape* b, double* costs) noexcept no
             used += shares[used] > 0
         for j from 0 <= j < b.count by LANES:
             cost = splat(0)
-            for k in range(used):
-                g = splat(shares[k])
-                h = load(rows[k] + j)
-                cost += g * h / (g + h)
+            if used % 2:
+                g, h = splat(shares[0]), load(rows[0] + j)
+                cost = g * h / (g + h)
+            # Two terms share a division, which costs more than all the rest.
+            for k from used % 2 <= k < used by 2:
+                g, h = splat(shares[k]), load(rows[k] + j)
+                g2, h2 = splat(shares[k + 1]), load(rows[k + 1] + j)
+                cost += (g * h * (g2 + h2) + g2 * h2 * (g + h)) / ((g + h) * (g2 + h2))
             cost = splat(0.5) * (splat(a.sums[i]) + load(b.sums + j)) - splat(2) * cost
             store(costs + i * b.stride + j, if_less(cost, splat(1e-13), splat(0), cost))

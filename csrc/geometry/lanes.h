@@ -1,10 +1,9 @@
-/* `vec` is LANES doubles, so that one Cython loop serves AVX-512, AVX2 and plain C. See lanes.pxi. */
+/* `vec` is LANES doubles, so that one Cython loop serves AVX-512, AVX2, SSE2, NEON and plain C. See lanes.pxi. */
 #include <math.h>
 #include <stddef.h>
 
-#if defined(__AVX2__) && defined(__GNUC__)
+#if (defined(__SSE2__) || defined(__AVX2__)) && defined(__GNUC__)
 #include <immintrin.h>
-#define lane(v, i) ((v)[i])
 #endif
 
 #if defined(__AVX512F__) && defined(__GNUC__)
@@ -57,6 +56,25 @@ static inline void unzip_few(const double *xy, ptrdiff_t count, vec *x, vec *y) 
     *x = _mm256_setr_pd(xy[0], second[0], last[0], 0), *y = _mm256_setr_pd(xy[1], second[1], last[1], 0);
 }
 
+#elif defined(__SSE2__) && defined(__GNUC__)
+#define LANES 2
+typedef __m128d vec;
+#define WIDE(name) _mm_##name##_pd
+#define less(a, b) _mm_movemask_pd(_mm_cmplt_pd(a, b))
+
+#elif defined(__aarch64__) && defined(__GNUC__)
+#include <arm_neon.h>
+#define LANES 2
+typedef float64x2_t vec;
+#define splat vdupq_n_f64
+#define load vld1q_f64
+#define store vst1q_f64
+#define vsqrt vsqrtq_f64
+#define less(a, b) ((unsigned)vaddvq_u64(vandq_u64(vcltq_f64(a, b), (uint64x2_t){1, 2})))
+/* Not NEON's own minimum and maximum, which pass a NaN on where the others give `b`. */
+static inline vec vmin(vec a, vec b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
+static inline vec vmax(vec a, vec b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
+
 #else
 #define LANES 1
 typedef double vec;
@@ -78,20 +96,45 @@ static inline vec vmin(vec a, vec b) { return a < b ? a : b; }
 static inline vec vmax(vec a, vec b) { return a > b ? a : b; }
 #endif
 
+#if LANES == 2
+#define LANE_INDEX ((vec){0, 1})
+static inline vec if_less(vec a, vec b, vec yes, vec no) {
+    __typeof__(a < b) chosen = a < b;
+    return (vec)((chosen & (__typeof__(chosen))yes) | (~chosen & (__typeof__(chosen))no));
+}
+static inline void pack(double *to, vec v, unsigned bits) { to[0] = v[0], to[bits & 1] = v[1]; }
+static inline double total(vec v) { return v[0] + v[1]; }
+static inline double least(vec v) { return v[0] < v[1] ? v[0] : v[1]; }
+static inline double most(vec v) { return v[0] > v[1] ? v[0] : v[1]; }
+static inline void unzip(const double *xy, vec *x, vec *y) { *x = (vec){xy[0], xy[2]}, *y = (vec){xy[1], xy[3]}; }
+#define unzip_few(xy, count, x, y) (*(x) = (vec){(xy)[0], 0}, *(y) = (vec){(xy)[1], 0})
+#endif
+
 #if LANES > 1
+#define lane(v, i) ((v)[i])
+#endif
+
+#ifdef WIDE
 #define splat WIDE(set1)
 #define load WIDE(loadu)
 #define store WIDE(storeu)
 #define vsqrt WIDE(sqrt)
 #define vmin WIDE(min)
 #define vmax WIDE(max)
+#endif
+
+#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
 #define count_bits __builtin_popcountll
-#define first_bit __builtin_ctzll
 #else
 static inline int count_bits(unsigned long long bits) {
     bits -= bits >> 1 & 0x5555555555555555;
     bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
     return (int)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
 }
+#endif
+
+#ifdef __GNUC__
+#define first_bit __builtin_ctzll
+#else
 #define first_bit(bits) count_bits(((bits) & (0 - (bits))) - 1)
 #endif
