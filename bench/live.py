@@ -23,6 +23,7 @@ import numpy as np
 from bench import live_user
 from bench.formats import table
 from fastsketch import Sketch, classify, interpret, read_text
+from fastsketch.domains.profile import Profile
 from fastsketch.ink.strokes import Stroke, cut
 from training import corpus
 
@@ -83,8 +84,16 @@ def yardstick() -> float:
     return median_ms(recogniser.recognize, [cloud(sketch) for sketch in load("mmg", "test")[::40]])
 
 
-def stroke_times(domain: str, sketches: list[list[Stroke]]) -> list[float]:
-    return [ms(sketch.add_stroke, s) for strokes in sketches for sketch in [Sketch(domain)] for s in strokes]
+def stroke_times(domain: str, sketches: list[list[Stroke]], profile: Profile | None = None) -> list[float]:
+    pages = ((Sketch(domain, profile=profile), strokes) for strokes in sketches)
+    return [ms(page.add_stroke, stroke) for page, strokes in pages for stroke in strokes]
+
+
+def corrected_thrice(domain: str) -> Profile:
+    profile, sketch = Profile(), load(domain, "train")[0]
+    for symbol in sketch["symbols"][:3]:
+        profile.learn(domain, symbol["label"], cut(dict(enumerate(corpus.strokes_of(sketch))), symbol["ink"]))
+    return profile
 
 
 def full_page(domain: str) -> list[str]:
@@ -111,10 +120,13 @@ def speed(_: argparse.Namespace) -> None:
     for domain in DOMAINS:
         sketches = drawings(domain)
         rows.append((f"`interpret`, {domain}", median_ms(partial(interpret, domain=domain), sketches), 0.25))
-        median, p99 = np.percentile(stroke_times(domain, sketches[:: 1 + len(sketches) // 33]), [50, 99])
+        some = sketches[:: 1 + len(sketches) // 33]
+        median, p99 = np.percentile(stroke_times(domain, some), [50, 99])
+        adapted = np.median(stroke_times(domain, some, corrected_thrice(domain)))
         rows += [
             (f"`add_stroke`, {domain}, median", median, 0.05),
             (f"`add_stroke`, {domain}, p99", p99, 0.2),
+            (f"`add_stroke`, {domain}, median after three corrections", adapted, 0.05),
         ]
     blocks = [
         cut(dict(enumerate(strokes)), text["ink"])

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from fastsketch.ink.segments import SegmentParams, fitted_polylines, segment
-from fastsketch.ink.strokes import whole
+from fastsketch.ink.strokes import joined, whole
 from fastsketch.parse.stages import Decision
 from tests.gennari.ink import arc, inductor, line, resistor
 
@@ -80,3 +80,13 @@ def test_the_segments_of_any_ink_cover_it_and_are_finite(ink, detail):
     segments = segment(strokes, params=SegmentParams(detail=detail))
     assert segments.ink(range(len(segments.runs))) == whole(strokes)
     assert all(np.isfinite(column).all() for column in segments)
+
+
+@given(st.lists(st.tuples(st.sampled_from([0, 4, 7]), st.integers(0, 60), st.integers(1, 60)), max_size=5))
+def test_a_segment_is_within_ink_if_one_unbroken_run_holds_it(cuts):
+    segments = segment({4: resistor()[0], 7: inductor()[0]})
+    ink = [(stroke, first, first + count) for stroke, first, count in cuts]
+    assert segments.within(ink).tolist() == [
+        any(stroke == held and start <= first and past <= end for held, start, end in joined(ink))
+        for stroke, first, past in segments.runs.tolist()
+    ]

@@ -68,10 +68,10 @@ class Segments(NamedTuple):
     def within(self, ink: Iterable[Run]) -> NDArray[np.bool_]:
         """Tell which segments lie inside `ink`."""
         stroke, first, past = self.runs.T
-        inside = np.zeros(len(stroke), bool)
-        for run in joined(ink):
-            inside |= (stroke == run[0]) & (first >= run[1]) & (past <= run[2])
-        return inside
+        strokes, firsts, pasts = np.array([(-1, 0, 0), *joined(ink)]).T
+        # Complex numbers sort by their real part first, so this is the last run to start by each segment.
+        run = (strokes + 1j * firsts).searchsorted(stroke + 1j * first, "right") - 1
+        return (strokes[run] == stroke) & (past <= pasts[run])
 
 
 _DEFAULTS = SegmentParams()
