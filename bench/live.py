@@ -26,6 +26,7 @@ from fastsketch import Sketch, classify, interpret, read_text
 from fastsketch.domains.profile import Profile
 from fastsketch.ink.strokes import Stroke, cut
 from training import corpus
+from training.gennari import symbols_of
 
 DOMAINS = ("circuits", "flowcharts")
 load = cache(corpus.load)
@@ -90,9 +91,9 @@ def stroke_times(domain: str, sketches: list[list[Stroke]], profile: Profile | N
 
 
 def corrected_thrice(domain: str) -> Profile:
-    profile, sketch = Profile(), load(domain, "train")[0]
-    for symbol in sketch["symbols"][:3]:
-        profile.learn(domain, symbol["label"], cut(dict(enumerate(corpus.strokes_of(sketch))), symbol["ink"]))
+    profile = Profile()
+    for label, ink in symbols_of(load(domain, "train")[0])[:3]:
+        profile.learn(domain, label, ink)
     return profile
 
 
